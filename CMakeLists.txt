@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.29)
+project(sluice VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+
+option(SLUICE_MIMALLOC "Allocate with mimalloc (not under sanitizers)" OFF)
+
+include(cmake/layers.cmake)
+include(CTest)
+
+find_package(Threads REQUIRED)
+find_package(Boost 1.91 CONFIG REQUIRED COMPONENTS json url)
+
+# Everything that must be generated before a source file can be read, by a compiler or a linter.
+add_custom_target(sluice_generated)
+
+add_subdirectory(grammar)
+add_subdirectory(policy)
+add_subdirectory(proxy)
+add_subdirectory(mcp)
+add_subdirectory(cli)
+if(BUILD_TESTING)
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,21 @@
+# Makes the library sluice_<name> from the sources below the current folder.
+# Its include path holds that folder alone, so a header of a layer that it does not link is not found.
+function(sluice_layer name)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "/(main|allocator)\\.cpp$")
+  add_library(sluice_${name} STATIC ${sources})
+  set(include_root ${PROJECT_BINARY_DIR}/include/${name})
+  file(MAKE_DIRECTORY ${include_root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${include_root}/${name} SYMBOLIC)
+  target_include_directories(sluice_${name} PUBLIC ${include_root})
+endfunction()
+
+# Lets a target's sources write `constexpr std::string_view text =` and then `#include "<file name>.inc"`.
+function(sluice_embed target file)
+  cmake_path(GET file FILENAME name)
+  file(READ ${file} text)
+  set(folder ${PROJECT_BINARY_DIR}/embedded/${target})
+  file(CONFIGURE OUTPUT ${folder}/${name}.inc CONTENT "R\"embedded(@text@)embedded\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${file})
+  target_include_directories(${target} PRIVATE ${folder})
+endfunction()

@@ -1,0 +1,22 @@
+find_package(AdbcDriverManager CONFIG REQUIRED)
+find_package(CURL REQUIRED)
+find_package(jwt-cpp CONFIG REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(prometheus-cpp CONFIG REQUIRED)
+find_package(spdlog CONFIG REQUIRED)
+find_library(DUCKDB_LIBRARY duckdb REQUIRED)
+
+sluice_layer(proxy)
+target_link_libraries(sluice_proxy
+  PUBLIC sluice_policy Boost::json Boost::url OpenSSL::SSL spdlog::spdlog Threads::Threads
+  PRIVATE AdbcDriverManager::adbc_driver_manager_shared CURL::libcurl ${DUCKDB_LIBRARY} jwt-cpp::jwt-cpp
+          prometheus-cpp::core)
+# Asio's own functions are compiled once, in asio.cpp, not in every file that includes them.
+target_compile_definitions(sluice_proxy PUBLIC BOOST_ASIO_SEPARATE_COMPILATION)
+set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
+
+file(GLOB_RECURSE embedded_texts CONFIGURE_DEPENDS *.sql *.txt)
+list(FILTER embedded_texts EXCLUDE REGEX "CMakeLists")
+foreach(text IN LISTS embedded_texts)
+  sluice_embed(sluice_proxy ${text})
+endforeach()

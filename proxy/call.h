@@ -1,0 +1,31 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "policy/access.h"
+
+namespace sluice::proxy {
+
+struct Settings;
+
+// One request from one identified caller. It holds one version of the settings throughout, whatever reloads happen.
+struct Call {
+  std::shared_ptr<const Settings> settings;
+  std::shared_ptr<const policy::Access> access;
+
+  std::string identified_by;  // "local", "token", "jwt" or "certificate".
+  std::string entrance;       // "cli", "stdio" or "http".
+  std::string client;         // What the client calls itself; not verified.
+  std::string address;
+  std::string tool;
+  std::string trace_id;
+
+  std::stop_token stop;
+  std::function<void(std::string_view message)> progress;  // May be empty.
+};
+
+}  // namespace sluice::proxy

@@ -1,0 +1,17 @@
+find_package(GTest CONFIG REQUIRED)
+
+# Each folder of *_test.cpp files is one program, linked to the layer that its path starts with.
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  grammar/*_test.cpp policy/*_test.cpp proxy/*_test.cpp mcp/*_test.cpp cli/*_test.cpp)
+foreach(file IN LISTS test_files)
+  cmake_path(GET file PARENT_PATH folder)
+  string(REGEX MATCH "^[a-z]+" layer ${folder})
+  string(REPLACE "/" "_" program ${folder}_tests)
+  if(NOT TARGET ${program})
+    add_executable(${program})
+    target_link_libraries(${program} PRIVATE sluice_${layer} Boost::json GTest::gmock_main)
+    target_include_directories(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+    add_test(NAME ${program} COMMAND ${program} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  endif()
+  target_sources(${program} PRIVATE ${file})
+endforeach()
