@@ -16,17 +16,11 @@
 
 namespace sluice::proxy {
 
-// On whose behalf the warehouse is asked.
-struct Errand {
-  std::string principal;  // Chooses the upstream credential.
-  std::stop_token stop;
-  std::function<void(std::string_view message)> progress;  // May be empty. Call it on the task's executor.
-};
-
 struct RunOptions {
   std::string audit_id;
   ResultCap cap;
   std::chrono::milliseconds time_limit{};  // Past it the statement is stopped and refused as `timeout`.
+  std::chrono::milliseconds start_limit = std::chrono::minutes(10);  // For a cold or busy warehouse, apart from that.
   // When to give up waiting and answer StillRunning. A warehouse that cannot hand a statement back ignores it.
   Clock::time_point hand_back_at = Clock::time_point::max();
 };
@@ -35,6 +29,16 @@ struct StillRunning {};
 struct Execution {
   std::string statement_id;  // The warehouse's own, if it has one; set on failure too.
   Outcome<std::variant<ResultSet, StillRunning>> outcome;
+};
+
+// On whose behalf the warehouse is asked.
+struct Errand {
+  std::string principal;  // Chooses the upstream credential.
+  std::stop_token stop;
+  std::function<void(std::string_view message)> progress;  // May be empty. Call it on the task's executor.
+  // Set for `lineage`. A statement of the warehouse's own goes through it: the gateway records the statement, sets
+  // `audit_id`, executes it and records the outcome. Its rows go to the warehouse alone and count against no budget.
+  std::function<Task<Execution>(const policy::ApprovedStatement& statement, RunOptions options)> run_recorded;
 };
 
 // A catalog or a schema.
