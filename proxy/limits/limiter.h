@@ -22,14 +22,14 @@ struct BudgetLeft {
 
 class Limiter {
  public:
-  // The budgets' counters live in `state_dir`, and survive a crash.
+  // The budgets' counters live in `state_dir`, and survive a crash. Throws std::system_error.
   explicit Limiter(const std::filesystem::path& state_dir);
   ~Limiter();
 
   // Refuses as `rate`, saying when to try again.
   Task<Outcome<Admission>> admit(const policy::Access& access, std::stop_token stop);
-  // Before a statement runs: the most that its result may hold. Refuses as `budget` if nothing is left.
-  Task<Outcome<ResultCap>> allowance(const policy::Access& access);
+  // Before a statement runs: the most that its result may hold. Refuses as `budget` if less than `least` is left.
+  Task<Outcome<ResultCap>> allowance(const policy::Access& access, ResultCap least = {.rows = 1, .bytes = 1});
   // Before rows leave: charges them. Refuses as `budget` if concurrent calls have spent what these rows need.
   Task<Outcome<BudgetLeft>> charge(const policy::Access& access, std::uint64_t rows, std::uint64_t bytes);
 
