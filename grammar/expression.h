@@ -175,11 +175,13 @@ struct Window {
 
 struct Argument;
 enum class NullTreatment { unstated, ignore, respect };
-// count(*) has one Star argument. substring(a FROM b FOR c) and overlay(a PLACING b FROM c) become plain calls.
+// count(*) has one Star argument.
 struct Call {
   Name name;
   std::vector<Argument> arguments;
   bool distinct = false;
+  // Spelling only: substring(a FROM b), overlay(a PLACING b FROM c), position(a IN b), first(a IGNORE NULLS).
+  bool uses_keywords = false;
   NullTreatment nulls = NullTreatment::unstated;
   std::vector<SortKey> within_group;
   Box<Expr> filter;  // Optional.
