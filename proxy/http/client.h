@@ -33,10 +33,20 @@ struct TransportError {
   bool maybe_received = true;  // False only if the server cannot have seen the request.
 };
 
+// In place of the process's HTTPS_PROXY and NO_PROXY, where not empty.
+struct ProxyChoice {
+  std::string url;
+  std::string exceptions;
+};
+
+// Whether the client would send a request there: HTTPS, or HTTP to loopback.
+bool may_contact(const std::string& url);
+
+// Only a GET is ever sent twice, when a kept connection turns out to be dead.
 class Client {
  public:
   // `ca_file` names a private authority to trust in place of the system's; it may be empty.
-  explicit Client(std::filesystem::path ca_file = {});
+  explicit Client(std::filesystem::path ca_file = {}, ProxyChoice proxy = {});
   ~Client();
 
   Task<std::expected<ClientResponse, TransportError>> send(ClientRequest request, std::stop_token stop = {});
