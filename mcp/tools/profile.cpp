@@ -35,9 +35,9 @@ bool is_text(const policy::ColumnInfo& column) {
 }
 
 bool is_ordered(const policy::ColumnInfo& column) {
-  static constexpr auto types = std::to_array<std::string_view>({"BOOLEAN", "TINYINT", "SMALLINT", "INT", "BIGINT",
-                                                                 "FLOAT", "DOUBLE", "DECIMAL", "DATE", "TIMESTAMP",
-                                                                 "TIMESTAMP_NTZ"});
+  static constexpr auto types =
+      std::to_array<std::string_view>({"BOOLEAN", "TINYINT", "SMALLINT", "INT", "BIGINT", "FLOAT", "DOUBLE", "DECIMAL",
+                                       "DATE", "TIMESTAMP", "TIMESTAMP_NTZ"});
   return is_text(column) || is_among(types, column.type);
 }
 

@@ -115,8 +115,9 @@ Reply sample_rows(proxy::Gateway& gateway, const proxy::Call& call, const Argume
   const json::value* n = arguments.if_contains("n");
   const double asked = n != nullptr && n->is_number() ? n->to_number<double>() : default_sample;
   const auto rows = static_cast<int>(std::clamp<double>(asked, 1, max_sample));
-  auto answer = co_await run_statement(gateway, call, proxy::Author::tool,
-                                       "SELECT * FROM " + policy::quoted(table->name) + " LIMIT " + std::to_string(rows));
+  auto answer =
+      co_await run_statement(gateway, call, proxy::Author::tool,
+                             "SELECT * FROM " + policy::quoted(table->name) + " LIMIT " + std::to_string(rows));
   if (auto* result = answer ? std::get_if<proxy::ResultSet>(&*answer) : nullptr; result && asked > max_sample) {
     result->add_note("A sample has at most " + std::to_string(max_sample) + " rows.");
   }

@@ -25,7 +25,9 @@ std::string name_argument(const Arguments& arguments, std::string_view name) {
   return sql::lower_case(parsed && parsed->parts.size() == 1 ? parsed->parts.front() : written);
 }
 
-std::string listed_comment(std::string_view comment) { return markdown::text(shortened(comment, listed_comment_bytes)); }
+std::string listed_comment(std::string_view comment) {
+  return markdown::text(shortened(comment, listed_comment_bytes));
+}
 
 std::string heading(std::string_view kind, const std::string& name, std::string_view comment) {
   std::string out = "# " + std::string(kind) + ' ' + code(name) + "\n\n";
