@@ -42,4 +42,7 @@ struct Settings {
 std::shared_ptr<const Settings> read_settings(std::string_view yaml, const std::string& file,
                                               const std::filesystem::path& folder);
 
+// Throws policy::ConfigError if there is none.
+const std::filesystem::path& state_folder(const Settings& settings);
+
 }  // namespace sluice::proxy
