@@ -4,6 +4,7 @@
 
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace sluice::cli {
 
@@ -28,7 +29,31 @@ struct TokenOptions {
 struct InitOptions {
   std::string file = "sluice.yaml";
 };
+// Without `sql`, these read standard input.
+struct QueryOptions {
+  Source source;
+  std::optional<std::string> sql;
+  std::string format = "table";
+};
+struct CheckOptions {
+  Source source;
+  std::optional<std::string> sql;
+  bool offline = false;
+  bool jsonl = false;
+};
+struct AuditOptions {
+  Source source;
+  std::string dir;                                            // Empty leaves it to the file.
+  std::vector<std::string> key_files, heads;                  // For `verify`.
+  std::string principal, table, rule, verdict, event, id, since, until;  // For `search` and `export`.
+  std::string format;
+};
 
+Exit query_command(const QueryOptions& options);
+Exit check_command(const CheckOptions& options);
+Exit audit_verify_command(const AuditOptions& options);
+Exit audit_search_command(const AuditOptions& options);
+Exit audit_export_command(const AuditOptions& options);
 Exit mcp_command(const Source& source);
 Exit serve_command(const ServeOptions& options);
 Exit token_new_command(const TokenOptions& options);

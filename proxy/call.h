@@ -11,6 +11,7 @@
 namespace sluice::proxy {
 
 struct Settings;
+struct Visit;
 
 // One request from one identified caller. It holds one version of the settings throughout, whatever reloads happen.
 struct Call {
@@ -26,6 +27,8 @@ struct Call {
 
   std::stop_token stop;
   std::function<void(std::string_view message)> progress;  // May be empty.
+
+  mutable std::shared_ptr<Visit> visit;  // The gateway's own notes, while it serves the call.
 };
 
 }  // namespace sluice::proxy

@@ -40,6 +40,9 @@ struct GatewayKeys {
   std::string masks;
 };
 
+// The decision on the text alone, for when there is no warehouse to ask. Never run what it approves.
+policy::Decision check_offline(const Call& call, SqlRequest request);
+
 class Gateway {
  public:
   Gateway(Warehouse& warehouse, AuditLog& audit, Limiter& limiter, Metrics& metrics, GatewayKeys keys);

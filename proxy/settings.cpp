@@ -6,6 +6,8 @@
 #include "proxy/crypto.h"
 #include "proxy/databricks/databricks.h"
 #include "proxy/embedded/embedded.h"
+#include "proxy/http/server_settings.h"
+#include "proxy/identity/identity_settings.h"
 #include "proxy/paths.h"
 
 namespace sluice::proxy {
@@ -77,6 +79,8 @@ std::shared_ptr<const Settings> read_settings(std::string_view yaml, const std::
   settings->policy = policy::Policy::read(root);
   settings->policy_hash = sha256_hex(yaml);
   read_warehouse(root, folder, *settings);
+  settings->identity = std::make_shared<IdentitySettings>(read_identity_settings(root, settings->policy, folder));
+  settings->server = std::make_shared<ServerSettings>(read_server_settings(root, folder));
 
   settings->state_dir = path_under(root.find("state"), "dir", folder);
   if (settings->state_dir.empty()) settings->state_dir = usual_state_dir();

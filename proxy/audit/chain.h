@@ -39,7 +39,7 @@ std::optional<Link> parse_link(std::string_view line);
 
 // The last record of every file but the newest.
 inline constexpr std::string_view rotation_event = "rotation";
-// Says that the files before its `first_kept` are deleted.
+// Says that the records up to its `last_seq` are deleted.
 inline constexpr std::string_view retention_event = "retention";
 // Stands where a line was torn by a crash.
 inline constexpr std::string_view recovery_event = "recovery";

@@ -140,17 +140,19 @@ void ChainWriter::rotate() {
 void ChainWriter::apply_retention() {
   const std::string oldest_time = record_time(std::chrono::system_clock::now() - *settings_.retention);
   std::vector<std::uint64_t> expired;
+  std::uint64_t last_seq = 0;
   for (const std::uint64_t number : chain_files(settings_.dir)) {
     // It stops at a gap, so that a missing file is not explained away.
     if (number >= number_ || (!expired.empty() && number != expired.back() + 1)) break;
     const Tail tail = read_tail(File(chain_file(settings_.dir, number), O_RDONLY));
     if (!tail.is_closed || tail.time >= oldest_time) break;
     expired.push_back(number);
+    last_seq = tail.head->seq;
   }
   if (expired.empty()) return;
 
   Record retention(retention_event);
-  retention.number("first_deleted", expired.front()).number("first_kept", expired.back() + 1);
+  retention.number("first_file", expired.front()).number("last_file", expired.back()).number("last_seq", last_seq);
   write({&retention, 1});
   disk_.flush(*file_);
   for (const std::uint64_t number : expired) fs::remove(chain_file(settings_.dir, number));

@@ -1,0 +1,118 @@
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <iostream>
+
+#include "cli/console.h"
+#include "cli/wiring.h"
+#include "proxy/plain_text.h"
+
+namespace sluice::cli {
+namespace {
+
+namespace json = boost::json;
+using policy::Decision;
+
+using Judge = std::function<proxy::Outcome<Decision>(std::string sql)>;
+
+std::string sql_to_run(const Decision& decision) {
+  std::string sql;
+  for (const auto& statement : *decision.verdict) sql += (sql.empty() ? "" : "; ") + statement.sql();
+  return sql;
+}
+
+void write_json(const json::value& id, const Decision& decision) {
+  json::object line{{"id", id},         {"verdict", "allow"}, {"rule", nullptr},
+                    {"message", nullptr}, {"kind", nullptr},    {"tables", json::array(decision.tables.begin(), decision.tables.end())},
+                    {"sql", nullptr}};
+  if (decision.kind) line["kind"] = policy::name_of(*decision.kind);
+  if (decision.verdict) {
+    line["sql"] = sql_to_run(decision);
+  } else {
+    const policy::Refusal& refusal = decision.verdict.error();
+    line["verdict"] = "deny";
+    line["rule"] = policy::id_of(refusal.rule);
+    line["message"] = refusal.message;
+    line["hint"] = refusal.hint;
+    if (refusal.location) line.insert({{"line", refusal.location->line}, {"column", refusal.location->column}});
+  }
+  std::cout << proxy::plain_text(json::serialize(line)) << '\n';
+}
+
+void write_text(const Decision& decision) {
+  const auto write_line = [](std::string_view label, std::string_view text) {
+    if (!text.empty()) std::cout << label << proxy::plain_text(text) << '\n';
+  };
+  std::string tables;
+  for (const std::string& table : decision.tables) tables += (tables.empty() ? "" : ", ") + table;
+  write_line("verdict: ", decision.verdict ? "allow" : "deny");
+  write_line("tables:  ", tables);
+  if (!decision.verdict) return write_line("reason:  ", policy::describe(decision.verdict.error()));
+  write_line("sql:     ", sql_to_run(decision));
+  for (const auto& statement : *decision.verdict) {
+    for (const std::string& note : statement.notes()) write_line("note:    ", note);
+  }
+}
+
+Decision unreadable(std::size_t line, const std::string& cause) {
+  return {.verdict = std::unexpected(
+              policy::Refusal{.rule = policy::Rule::parse,
+                              .message = "Line " + std::to_string(line) + " of the input " + cause + ".",
+                              .hint = R"(Give one object a line, in UTF-8, as in {"id": "q1", "sql": "SELECT 1"}.)"})};
+}
+
+Exit check_lines(const Judge& judge) {
+  // Bad text inside a string is the SQL parser's to report, under the line's id.
+  json::parse_options lenient;
+  lenient.numbers = json::number_precision::precise;
+  lenient.allow_invalid_utf8 = true;
+  lenient.allow_invalid_utf16 = true;
+  std::cin.tie(nullptr);
+  std::string line;
+  for (std::size_t number = 1;; ++number) {
+    // A program that sends a line and waits gets its answer.
+    if (std::cin.rdbuf()->in_avail() <= 0) std::cout.flush();
+    if (!std::getline(std::cin, line)) return Exit::done;
+    drop_byte_order_mark(line);
+    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
+
+    boost::system::error_code error;
+    json::value request = json::parse(line, error, {}, lenient);
+    if (!request.is_object()) {
+      write_json(nullptr, unreadable(number, error ? "is not JSON (" + error.message() + ")" : "is not an object"));
+      continue;
+    }
+    const json::value id = request.get_object()["id"];
+    const json::string* sql = request.get_object()["sql"].if_string();
+    const auto decision = sql != nullptr ? judge(std::string(*sql)) : unreadable(number, "has no text under `sql`");
+    if (!decision) return report(decision.error());
+    write_json(id, *decision);
+  }
+}
+
+Exit check(const CheckOptions& options, const Judge& judge) {
+  if (options.jsonl && options.sql.value_or("-") == "-") return check_lines(judge);
+  const auto decision = judge(read_sql(options.sql));
+  if (!decision) return report(decision.error());
+  if (options.jsonl) {
+    write_json(nullptr, *decision);
+  } else {
+    write_text(*decision);
+  }
+  return decision->verdict ? Exit::done : Exit::refused;
+}
+
+}  // namespace
+
+Exit check_command(const CheckOptions& options) {
+  std::ios::sync_with_stdio(false);
+  const proxy::Call call = local_call(load_settings(options.source), options.source, "cli");
+  if (options.offline) {
+    return check(options, [&](std::string sql) { return proxy::check_offline(call, {.sql = std::move(sql)}); });
+  }
+  Services services(*call.settings, options.source, "check");
+  return check(options, [&](std::string sql) {
+    return proxy::run_blocking(services.gateway.check(call, {.sql = std::move(sql)}));
+  });
+}
+
+}  // namespace sluice::cli

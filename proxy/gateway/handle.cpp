@@ -1,0 +1,84 @@
+#include "proxy/gateway/handle.h"
+
+#include <jwt-cpp/base.h>
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <boost/json/value_from.hpp>
+#include <boost/json/value_to.hpp>
+
+#include "policy/decision.h"
+#include "proxy/crypto.h"
+
+namespace sluice::proxy {
+namespace {
+
+namespace json = boost::json;
+using Base64 = jwt::alphabet::base64url;
+
+// A handle is "h1.<the fields as a JSON array, in base64url>.<signature>". Models copy it, so it is kept short.
+constexpr std::string_view prefix = "h1.";
+constexpr std::size_t signature_size = 32;
+constexpr std::size_t terms_size = 16;
+
+std::string signature(std::string_view body, std::string_view principal, std::string_view key) {
+  return Hmac(key).hex(sha256_hex(principal) + std::string(body)).substr(0, signature_size);
+}
+
+json::array terms_for(const policy::Access& access, const std::string& name) {
+  const auto object = policy::resolve_table_name(name, {});
+  if (!object || !name.contains('.')) return {access.may_call_builtin(name)};
+  json::array terms{access.may_read(*object), access.may_call(*object), access.trusts(*object)};
+  terms.emplace_back(access.masks_on(*object).size());
+  terms.emplace_back(access.filters_on(*object).size());
+  if (!access.filters_on(*object).empty()) terms.push_back(json::value_from(access.attributes()));
+  return terms;
+}
+
+}  // namespace
+
+std::string terms_under(const policy::Access& access, const Handle& handle) {
+  json::array terms;
+  terms.emplace_back(access.may_read_history());
+  for (const auto* names : {&handle.tables, &handle.reached, &handle.functions}) {
+    for (const std::string& name : *names) terms.push_back(terms_for(access, name));
+  }
+  return sha256_hex(json::serialize(terms)).substr(0, terms_size);
+}
+
+std::string sign(const Handle& handle, std::string_view principal, std::string_view key) {
+  const json::array fields{handle.audit_id,
+                           handle.statement_id,
+                           handle.deadline.time_since_epoch().count(),
+                           json::value_from(handle.tables),
+                           json::value_from(handle.reached),
+                           json::value_from(handle.functions),
+                           json::value_from(handle.notes),
+                           handle.terms};
+  const std::string body =
+      std::string(prefix) + jwt::base::trim<Base64>(jwt::base::encode<Base64>(json::serialize(fields)));
+  return body + '.' + signature(body, principal, key);
+}
+
+std::optional<Handle> read_handle(std::string_view text, std::string_view principal, std::string_view key) {
+  const std::string_view body = text.substr(0, text.rfind('.'));
+  if (!body.starts_with(prefix) || body.size() == text.size() ||
+      !is_same_secret(text.substr(body.size() + 1), signature(body, principal, key))) {
+    return std::nullopt;
+  }
+  const std::string encoded(body.substr(prefix.size()));
+  const json::value fields = json::parse(jwt::base::decode<Base64>(jwt::base::pad<Base64>(encoded)));
+  const auto text_at = [&](std::size_t place) { return std::string(fields.at(place).as_string()); };
+  const auto list_at = [&](std::size_t place) { return json::value_to<std::vector<std::string>>(fields.at(place)); };
+  return Handle{.audit_id = text_at(0),
+                .statement_id = text_at(1),
+                .deadline = std::chrono::sys_seconds(std::chrono::seconds(fields.at(2).as_int64())),
+                .tables = list_at(3),
+                .reached = list_at(4),
+                .functions = list_at(5),
+                .notes = list_at(6),
+                .terms = text_at(7)};
+}
+
+}  // namespace sluice::proxy

@@ -1,0 +1,59 @@
+// What the gateway's own files share.
+#pragma once
+
+#include <set>
+
+#include "proxy/audit/audit_log.h"
+#include "proxy/gateway.h"
+#include "proxy/limits/limiter.h"
+#include "proxy/metrics/metrics.h"
+#include "proxy/settings.h"
+
+namespace sluice::proxy {
+
+bool is_answered_from_catalog(const sql::Statement& statement);
+Task<Outcome<ResultSet>> answer_from_catalog(const sql::Statement& statement, Gateway& gateway, const Call& call, ResultCap cap);
+
+struct Gateway::Parts {
+  Warehouse& warehouse;
+  AuditLog& audit;
+  Limiter& limiter;
+  Metrics& metrics;
+  GatewayKeys keys;
+};
+
+// What one call has done so far.
+struct Visit {
+  std::string arguments;
+  Clock::time_point start = Clock::now();
+  Clock::duration waited{};  // For the warehouse, or for a turn.
+  bool has_record = false;
+  bool has_record_of_failure = false;
+
+  // What no record holds yet.
+  std::set<std::string> lookups;
+  std::set<std::string> tables;
+};
+Visit& visit_of(const Call& call);
+
+Errand errand_for(const Call& call);
+
+// Waits for something that is not Sluice's own work.
+template <typename T>
+Task<T> wait_for(const Call& call, Task<T> task) {
+  const auto start = Clock::now();
+  T result = co_await std::move(task);
+  visit_of(call).waited += Clock::now() - start;
+  co_return result;
+}
+
+// Null if it succeeded.
+template <typename T>
+const Failure* failure_of(const Outcome<T>& outcome) {
+  return outcome ? nullptr : &outcome.error();
+}
+
+// Charges what is about to leave to the principal's budgets.
+Task<Outcome<>> charge(Gateway::Parts& parts, const Call& call, std::uint64_t rows, std::uint64_t bytes);
+
+}  // namespace sluice::proxy
