@@ -96,6 +96,16 @@ std::string record_time(std::chrono::system_clock::time_point time) {
   return text.data();
 }
 
+std::chrono::system_clock::time_point parse_record_time(std::string_view text) {
+  const std::string terminated(text);
+  std::tm parts{};
+  const char* fraction = strptime(terminated.c_str(), "%Y-%m-%dT%H:%M:%S.", &parts);
+  std::string_view rest = fraction != nullptr ? fraction : "";
+  std::uint64_t microseconds = 0;
+  if (!take_number(rest, microseconds)) return {};
+  return std::chrono::system_clock::from_time_t(timegm(&parts)) + std::chrono::microseconds(microseconds % 1'000'000);
+}
+
 std::filesystem::path chain_file(const std::filesystem::path& folder, std::uint64_t number) {
   constexpr std::size_t width = 6;
   const std::string digits = std::to_string(number);
@@ -103,15 +113,18 @@ std::filesystem::path chain_file(const std::filesystem::path& folder, std::uint6
   return folder / (std::string(file_prefix) + zeros + digits + ".jsonl");
 }
 
+std::optional<std::uint64_t> chain_file_number(const std::filesystem::path& file) {
+  const std::string name = file.filename();
+  std::string_view rest = name;
+  std::uint64_t number = 0;
+  const bool is_in_chain = take(rest, file_prefix) && take_number(rest, number) && chain_file({}, number) == name;
+  return is_in_chain ? std::optional(number) : std::nullopt;
+}
+
 std::vector<std::uint64_t> chain_files(const std::filesystem::path& folder) {
   std::vector<std::uint64_t> numbers;
   for (const auto& entry : std::filesystem::directory_iterator(folder)) {
-    const std::string name = entry.path().filename();
-    std::string_view rest = name;
-    std::uint64_t number = 0;
-    if (take(rest, file_prefix) && take_number(rest, number) && chain_file({}, number) == name) {
-      numbers.push_back(number);
-    }
+    if (const auto number = chain_file_number(entry.path())) numbers.push_back(*number);
   }
   std::ranges::sort(numbers);
   return numbers;

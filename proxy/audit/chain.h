@@ -61,8 +61,10 @@ class ChainKey {
 
 // "2026-01-31T09:30:00.123456Z", so that times sort as text.
 std::string record_time(std::chrono::system_clock::time_point time);
+std::chrono::system_clock::time_point parse_record_time(std::string_view text);
 
 std::filesystem::path chain_file(const std::filesystem::path& folder, std::uint64_t number);
+std::optional<std::uint64_t> chain_file_number(const std::filesystem::path& file);
 // The numbers of the chain's files, in order.
 std::vector<std::uint64_t> chain_files(const std::filesystem::path& folder);
 

@@ -1,0 +1,166 @@
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+#include <sstream>
+
+#include "cli/audit_formats.h"
+#include "cli/wiring.h"
+#include "grammar/text.h"
+#include "proxy/audit/ocsf.h"
+#include "proxy/audit/search.h"
+#include "proxy/audit/verify.h"
+#include "proxy/plain_text.h"
+
+namespace sluice::cli {
+namespace {
+
+using namespace std::chrono_literals;
+using policy::ConfigError;
+using proxy::plain_text;
+
+// A line on the terminal that counts up while a long log is read.
+class ProgressLine {
+ public:
+  ~ProgressLine() { clear(); }
+
+  void show(double share) {
+    if (!is_wanted_ || proxy::Clock::now() < next_) return;
+    next_ = proxy::Clock::now() + 200ms;
+    if (shares_screen_) std::cout.flush();
+    std::cerr << "\rReading the log: " << static_cast<int>(100 * share) << '%';
+    is_shown_ = true;
+  }
+  void clear() {
+    if (std::exchange(is_shown_, false)) std::cerr << "\r\x1b[K";
+  }
+  void print(std::string_view line) {
+    if (shares_screen_) clear();
+    if (!(std::cout << line << '\n')) throw std::runtime_error("the output could not be written");
+  }
+
+ private:
+  bool is_wanted_ = isatty(STDERR_FILENO) != 0;
+  bool shares_screen_ = isatty(STDOUT_FILENO) != 0;
+  bool is_shown_ = false;
+  proxy::Clock::time_point next_ = proxy::Clock::now() + 200ms;
+};
+
+// Without a file, the log and its key are in the usual state folder, as the demo's are.
+std::shared_ptr<const proxy::Settings> settings_for(const AuditOptions& options) {
+  return load_settings({.config = options.source.config, .demo = options.source.config.empty()});
+}
+
+proxy::LogReader open_log(const AuditOptions& options, const proxy::Settings& settings, ProgressLine& progress) {
+  const std::filesystem::path folder = options.dir.empty() ? settings.audit.dir : std::filesystem::path(options.dir);
+  if (!std::filesystem::is_directory(folder)) {
+    throw ConfigError("there is no folder " + folder.string() + "; name the log's folder with --config or --dir");
+  }
+  return proxy::LogReader(folder, [&progress](double share) { progress.show(share); });
+}
+
+// As the log writes times. With `is_end`, it is the first moment after the day or the second that the text names.
+std::string read_time(const std::string& option, const std::string& text, bool is_end) {
+  if (text.empty()) return {};
+  for (const std::string_view format : {"%F", "%FT%TZ", "%FT%T%Ez", "%F %TZ", "%F %T%Ez"}) {
+    std::istringstream in(text);
+    std::chrono::sys_time<std::chrono::microseconds> time;
+    if (text.find('-') != 4 || !(in >> std::chrono::parse(format.data(), time)) || in.peek() != EOF) continue;
+    constexpr std::chrono::sys_days earliest{};
+    constexpr std::chrono::sys_days latest{2200y / 1 / 1};
+    const std::chrono::microseconds span = format == "%F" ? 24h : text.contains('.') ? 1us : 1s;
+    return proxy::record_time(std::clamp<decltype(time)>(is_end ? time + span : time, earliest, latest));
+  }
+  try {
+    return proxy::record_time(std::chrono::system_clock::now() - policy::Setting::parse(text, option).duration());
+  } catch (const ConfigError&) {
+    throw ConfigError(option + " takes a date (2026-01-31), a time with its zone (2026-01-31T09:30:00Z) or a time " +
+                      "ago (24h, 7d), not `" + text + "`");
+  }
+}
+
+// A misspelt word would match nothing, and that would read as "it never happened".
+void require_one_of(const std::string& option, const std::string& word, const std::vector<std::string_view>& choices) {
+  if (word.empty() || std::ranges::contains(choices, sql::lower_case(word))) return;
+  std::string list;
+  for (const std::string_view choice : choices) list += (list.empty() ? "" : ", ") + std::string(choice);
+  throw ConfigError(option + " takes one of " + list + ", not `" + word + "`");
+}
+
+proxy::RecordFilter read_filter(const AuditOptions& options) {
+  std::vector<std::string_view> rules;
+  for (int rule = 0; rule <= static_cast<int>(policy::Rule::unsupported); ++rule) {
+    rules.push_back(policy::id_of(static_cast<policy::Rule>(rule)));
+  }
+  require_one_of("--rule", options.rule, rules);
+  require_one_of("--verdict", options.verdict, {"allow", "deny", "undetermined"});
+  require_one_of("--event", options.event,
+                 {"decision", "outcome", "poll", "cancel", "call", "check", "login_failure", "start", "policy_load",
+                  "write_failure", proxy::recovery_event, proxy::rotation_event, proxy::retention_event});
+  return {.principal = options.principal,
+          .rule = options.rule,
+          .verdict = options.verdict,
+          .event = options.event,
+          .id = options.id,
+          .table = options.table,
+          .since = read_time("--since", options.since, false),
+          .before = read_time("--until", options.until, true)};
+}
+
+Exit print_records(const AuditOptions& options, std::string_view format) {
+  std::ios::sync_with_stdio(false);
+  const proxy::RecordFilter filter = read_filter(options);
+  ProgressLine progress;
+  const proxy::LogReader log = open_log(options, *settings_for(options), progress);
+  if (format == "csv") progress.print(csv_header());
+  const std::uint64_t damaged = search_log(log, filter, [&](std::string_view line, const boost::json::object& record) {
+    progress.print(format == "jsonl"  ? plain_text(line)
+                   : format == "ocsf" ? plain_text(proxy::to_ocsf(record))
+                   : format == "csv"  ? record_csv(record)
+                                      : record_summary(record));
+  });
+  progress.clear();
+  if (damaged == 0) return Exit::done;
+  std::cerr << "Lines that are not records were skipped (" << damaged << "); `sluice audit verify` says where.\n";
+  return Exit::refused;
+}
+
+}  // namespace
+
+Exit audit_verify_command(const AuditOptions& options) {
+  std::vector<proxy::Head> heads;
+  for (const std::string& text : options.heads) {
+    const auto head = proxy::parse_head(text);
+    if (!head) throw ConfigError("--head takes SEQ:MAC as the process log prints it, not `" + text + "`");
+    heads.push_back(*head);
+  }
+  const auto settings = settings_for(options);
+  ProgressLine progress;
+  const proxy::LogReader log = open_log(options, *settings, progress);
+  std::vector<std::string> keys;
+  for (const std::string& file : options.key_files) keys.push_back(proxy::read_key_file(file));
+  if (keys.empty()) keys.push_back(load_key(*settings, proxy::KeyUse::audit));
+
+  const proxy::Verification found = verify_log(log, keys, heads);
+  progress.clear();
+  for (const std::string& note : found.notes) std::cout << "Note: " << plain_text(note) << '\n';
+  for (const std::string& fault : found.faults) std::cout << plain_text(fault) << '\n';
+  if (found.fault_count > 0) {
+    std::cout << "FAILED: " << found.fault_count << (found.fault_count == 1 ? " fault" : " faults") << '\n';
+    return Exit::refused;
+  }
+  std::cout << "OK: " << found.records << (found.records == 1 ? " record" : " records") << " in " << log.files().size()
+            << (log.files().size() == 1 ? " file" : " files") << ", head " << to_text(found.head) << '\n';
+  return Exit::done;
+}
+
+Exit audit_search_command(const AuditOptions& options) {
+  if (!options.format.empty()) return print_records(options, options.format);
+  return print_records(options, isatty(STDOUT_FILENO) != 0 ? "text" : "jsonl");
+}
+
+Exit audit_export_command(const AuditOptions& options) {
+  return print_records(options, options.format.empty() ? "ocsf" : options.format);
+}
+
+}  // namespace sluice::cli
