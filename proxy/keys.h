@@ -14,6 +14,8 @@ enum class KeyUse { audit, handles, masks };
 // Empty where the settings name no file.
 struct KeyFiles {
   std::filesystem::path audit, handles, masks;
+
+  bool operator==(const KeyFiles&) const = default;
 };
 
 std::string load_or_make_key(const Settings& settings, KeyUse use);

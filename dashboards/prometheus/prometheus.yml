@@ -8,4 +8,4 @@ rule_files:
 scrape_configs:
   - job_name: sluice
     static_configs:
-      - targets: ["127.0.0.1:8751"]   # each replica's --metrics-listen
+      - targets: ["127.0.0.1:9750"]   # each replica's --metrics-listen

@@ -12,6 +12,8 @@ struct AuditSettings {
   bool literals = true;  // Whether records may hold the values that callers wrote.
   std::uint64_t file_size = 100'000'000;
   std::optional<std::chrono::milliseconds> retention;  // Absent means that nothing is ever deleted.
+
+  bool operator==(const AuditSettings&) const = default;
 };
 
 }  // namespace sluice::proxy
