@@ -29,6 +29,7 @@ struct CredentialSource {
   SecretSource token;
   std::string client_id;
   SecretSource client_secret;
+  std::string scopes;  // What the client asks for, apart by spaces.
 
   bool operator==(const CredentialSource&) const = default;
 };

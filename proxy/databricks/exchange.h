@@ -1,0 +1,33 @@
+// One JSON request to Databricks, repeated for as long as that is safe and useful.
+#pragma once
+
+#include "proxy/databricks/fields.h"
+#include "proxy/failure.h"
+#include "proxy/http/client.h"
+
+namespace sluice::proxy::databricks {
+
+struct Persistence {
+  std::stop_token stop;
+  Clock::time_point deadline = Clock::now() + std::chrono::seconds(30);
+  int attempts = 4;  // After breakdowns. Throttling is waited out until the deadline.
+  // It must not happen twice: it is sent again only if it surely was not accepted, and once sent it is seen through.
+  bool at_most_once = false;
+};
+
+struct ApiError {
+  int status = 0;  // Zero if nothing usable came back.
+  std::string code;
+  std::string message;  // Databricks' own words, which may name what a principal must not see.
+  Failure failure;      // What an agent may be told.
+  bool maybe_accepted = false;
+};
+using ApiResult = std::expected<json::value, ApiError>;
+
+// A value is always a JSON object.
+Task<ApiResult> exchange(http::Client& client, http::ClientRequest request, Persistence persistence);
+
+// Whether the token itself was turned down, as opposed to what it asked for.
+bool rejects_token(const ApiError& error);
+
+}  // namespace sluice::proxy::databricks
