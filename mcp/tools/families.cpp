@@ -5,6 +5,7 @@
 #include <boost/json/value.hpp>
 
 #include "grammar/text.h"
+#include "proxy/plain_text.h"
 
 namespace sluice::mcp {
 
@@ -67,8 +68,7 @@ bool matches(std::string_view search, std::string_view name, std::string_view co
 
 std::string shortened(std::string_view text, std::size_t bytes) {
   if (text.size() <= bytes) return std::string(text);
-  while (bytes > 0 && (static_cast<unsigned char>(text[bytes]) & 0xC0U) == 0x80U) --bytes;
-  return std::string(text.substr(0, bytes)) + "…";
+  return std::string(proxy::first_bytes(text, bytes)) + "…";
 }
 
 std::size_t listing_budget(const proxy::Call& call) {

@@ -6,6 +6,7 @@
 #include <boost/algorithm/string/trim.hpp>
 
 #include "grammar/text.h"
+#include "proxy/plain_text.h"
 
 namespace sluice::proxy::databricks {
 namespace {
@@ -192,8 +193,7 @@ std::string ErrorFilter::clean(std::string_view message, std::string_view sql_st
     out += data_error(error_class);
   } else {
     const std::size_t start = error_class.empty() ? 0 : text.find(']') + 1;
-    std::string_view prose = prose_of(std::string_view(text).substr(start));
-    if (prose.size() > max_message_bytes) prose = prose.substr(0, prose.rfind(' ', max_message_bytes) + 1);
+    const std::string_view prose = first_bytes(prose_of(std::string_view(text).substr(start)), max_message_bytes);
     out += boost::trim_copy(without_unknown_names(without_unknown_quotes(without_locations(prose))));
   }
   return sql_state.empty() ? out : out + " SQLSTATE: " + std::string(sql_state);

@@ -109,13 +109,13 @@ Task<Execution> Statements::execute(Api& api, const policy::ApprovedStatement& a
   statement->errors = ErrorFilter(approved.sql(), approved.parameters());
   statement->kind = result_kind(approved.tree());
   statement->observe(*std::move(reply), options.time_limit >= first_wait ? sent_at : Clock::now());
-  execution.outcome = co_await await(statement, errand, options);
+  execution.outcome = co_await await(statement, errand, options, /*has_handle=*/false);
   co_return execution;
 }
 
 Task<Execution> Statements::resume(Api& api, const std::string& id, const Errand& errand, const RunOptions& options) {
   Execution execution{.statement_id = id};
-  execution.outcome = co_await await(find(api, id, options), errand, options);
+  execution.outcome = co_await await(find(api, id, options), errand, options, /*has_handle=*/true);
   co_return execution;
 }
 
@@ -139,7 +139,7 @@ Statements::Shared Statements::find(Api& api, const std::string& id, const RunOp
   return statement ? statement : std::make_shared<RunningStatement>(api, id, options, Clock::now());
 }
 
-Task<Statements::Result> Statements::await(Shared statement, const Errand& errand, const RunOptions& options) {
+Task<Statements::Result> Statements::await(Shared statement, const Errand& errand, const RunOptions& options, bool has_handle) {
   for (Clock::duration pause = 0s; !statement->final_reply();) {
     co_await sleep_for(std::min({pause, statement->deadline() - Clock::now(), options.hand_back_at - Clock::now()}),
                        errand.stop);
@@ -149,8 +149,13 @@ Task<Statements::Result> Statements::await(Shared statement, const Errand& erran
     const auto refreshed = co_await statement->refresh(patiently);
     if (statement->final_reply()) break;
 
-    if (errand.stop.stop_requested()) co_return co_await give_up(statement, cancelled(), options);
     if (!refreshed && refreshed.error().status == 404) co_return std::unexpected(expired());
+    // Only this wait ends: the handle can be polled again.
+    if (has_handle && (errand.stop.stop_requested() || !refreshed)) {
+      watch_.add(statement);
+      co_return std::unexpected(refreshed ? cancelled() : refreshed.error().failure);
+    }
+    if (errand.stop.stop_requested()) co_return co_await give_up(statement, cancelled(), options);
     if (Clock::now() >= statement->deadline()) co_return co_await give_up(statement, cancelled(), options);
     if (Clock::now() >= options.hand_back_at) {
       // Whoever resumed it might not know to take anything out of its result.

@@ -20,7 +20,7 @@ class Statements {
   using Shared = std::shared_ptr<RunningStatement>;
 
   Shared find(Api& api, const std::string& id, const RunOptions& options) const;
-  Task<Result> await(Shared statement, const Errand& errand, const RunOptions& options);
+  Task<Result> await(Shared statement, const Errand& errand, const RunOptions& options, bool has_handle);
   Task<Result> give_up(Shared statement, Failure reason, const RunOptions& options);
   Task<Execution> cancel_lost(Api& api, Failure cause, const RunOptions& options);
 

@@ -15,6 +15,7 @@ constexpr Clock::duration start_poll_period = 2s;
 constexpr Clock::duration result_retention = 15min;
 constexpr Clock::duration cancel_period = 5s;
 constexpr int max_cancels = 120;
+constexpr int max_retained = 32;
 
 Task<> see_through(RunningStatement& statement, std::stop_token stop) {
   while (!statement.final_reply() && !statement.was_cancelled() && Clock::now() < statement.deadline()) {
@@ -26,7 +27,6 @@ Task<> see_through(RunningStatement& statement, std::stop_token stop) {
   for (int attempt = 0; attempt < max_cancels && !statement.final_reply(); ++attempt) {
     if (!co_await statement.cancel() && !co_await sleep_for(cancel_period, stop)) co_return;
   }
-  co_await sleep_for(result_retention, stop);
 }
 
 }  // namespace
@@ -39,10 +39,14 @@ struct Watch::State {
 
   std::mutex mutex;
   std::map<std::pair<const Api*, std::string>, Watched> watched;
+  int retained = 0;  // The thread's own.
   boost::asio::thread_pool thread{1};
 
   Task<> follow(Watched one) {
     co_await see_through(*one.statement, one.done.get_token());
+    // A poll may yet come for the result, or for the reason why there is none.
+    if (++retained <= max_retained) co_await sleep_for(result_retention, one.done.get_token());
+    --retained;
     remove(*one.statement);
   }
 

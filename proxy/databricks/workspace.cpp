@@ -4,6 +4,7 @@
 
 #include "grammar/text.h"
 #include "proxy/databricks/unity_catalog.h"
+#include "proxy/plain_text.h"
 
 namespace sluice::proxy::databricks {
 namespace {
@@ -93,9 +94,7 @@ std::optional<std::string> from_base64(std::string_view encoded) {
 std::string cut_to(std::string source, std::uint64_t max_bytes) {
   if (source.size() <= max_bytes) return source;
   const std::string notice = "\n[Truncated: the notebook has " + std::to_string(source.size()) + " bytes.]";
-  source.resize(max_bytes - std::min<std::uint64_t>(max_bytes, notice.size()));
-  source.resize(sql::first_invalid_utf8(source).value_or(source.size()));
-  return source + notice;
+  return std::string(first_bytes(source, max_bytes - std::min<std::uint64_t>(max_bytes, notice.size()))) + notice;
 }
 
 }  // namespace
