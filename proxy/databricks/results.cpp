@@ -7,7 +7,7 @@ namespace sluice::proxy::databricks {
 namespace {
 
 std::unexpected<Failure> malformed(const std::string& cause) {
-  return std::unexpected(Fault{FaultKind::warehouse, "Databricks' reply is malformed: " + cause + "."});
+  return std::unexpected<Failure>(Fault{FaultKind::warehouse, "Databricks' reply is malformed: " + cause + "."});
 }
 
 class RowReader {
