@@ -98,25 +98,24 @@ Task<Execution> Statements::execute(Api& api, const policy::ApprovedStatement& a
   if (!reply && !reply.error().maybe_accepted) co_return Execution{.outcome = std::unexpected(reply.error().failure)};
   if (!reply) co_return co_await cancel_lost(api, reply.error().failure, options);
 
-  Execution execution{.statement_id = text(*reply, "/statement_id")};
-  if (execution.statement_id.empty()) {
+  const std::string id = text(*reply, "/statement_id");
+  if (id.empty()) {
     const Fault nameless{FaultKind::warehouse, "Databricks' reply is malformed: it has no statement id."};
     co_return co_await cancel_lost(api, nameless, options);
   }
   // Time spent on being throttled is not the statement's.
   const auto sent_at = std::max(called_at, Clock::now() - first_wait);
-  const auto statement = std::make_shared<RunningStatement>(api, execution.statement_id, options, sent_at);
+  const auto statement = std::make_shared<RunningStatement>(api, id, options, sent_at);
   statement->errors = ErrorFilter(approved.sql(), approved.parameters());
   statement->kind = result_kind(approved.tree());
   statement->observe(*std::move(reply), options.time_limit >= first_wait ? sent_at : Clock::now());
-  execution.outcome = co_await await(statement, errand, options, /*has_handle=*/false);
-  co_return execution;
+  Result result = co_await await(statement, errand, options, /*has_handle=*/false);
+  co_return Execution{id, std::move(result)};
 }
 
 Task<Execution> Statements::resume(Api& api, const std::string& id, const Errand& errand, const RunOptions& options) {
-  Execution execution{.statement_id = id};
-  execution.outcome = co_await await(find(api, id, options), errand, options, /*has_handle=*/true);
-  co_return execution;
+  Result result = co_await await(find(api, id, options), errand, options, /*has_handle=*/true);
+  co_return Execution{id, std::move(result)};
 }
 
 Task<Outcome<>> Statements::cancel(Api& api, const std::string& id) {
@@ -193,21 +192,20 @@ Task<Execution> Statements::cancel_lost(Api& api, Failure cause, const RunOption
       "/api/2.0/sql/history/queries?max_results=1000&filter_by.statuses=QUEUED&filter_by.statuses=RUNNING"
       "&filter_by.warehouse_ids=" + url_encoded(warehouse_id_);
   const Persistence briefly{.deadline = Clock::now() + 5s, .attempts = 1};
-  Execution execution;
-  for (auto pause = 500ms; execution.statement_id.empty() && pause <= 2s; pause *= 2) {
+  std::string id;
+  for (auto pause = 500ms; id.empty() && pause <= 2s; pause *= 2) {
     co_await sleep_for(pause, {});
     const ApiResult history = co_await api.get(live_queries, briefly);
     if (!history) break;
     for (const json::value& query : items(*history, "/res")) {
-      if (has_tag(query, options.audit_id)) execution.statement_id = text(query, "/query_id");
+      if (has_tag(query, options.audit_id)) id = text(query, "/query_id");
     }
   }
   bool stopped = false;
-  if (!execution.statement_id.empty()) stopped = (co_await cancel(api, execution.statement_id)).has_value();
-  execution.outcome = std::unexpected(with_sentence(
+  if (!id.empty()) stopped = (co_await cancel(api, id)).has_value();
+  co_return Execution{id, std::unexpected(with_sentence(
       std::move(cause), stopped ? " The statement had started and is now cancelled; Sluice did not send it again."
-                                : " The statement may have run, so Sluice did not send it again."));
-  co_return execution;
+                                : " The statement may have run, so Sluice did not send it again."))};
 }
 
 }  // namespace sluice::proxy::databricks
