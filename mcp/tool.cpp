@@ -1,1 +1,0 @@
-#include "mcp/tool.h"
