@@ -128,7 +128,8 @@ Task<Outcome<>> Statements::cancel(Api& api, const std::string& id) {
         Fault{FaultKind::warehouse, "Databricks has not confirmed that the statement stopped. Sluice keeps trying."});
   }
   if (succeeded(statement->final_reply())) {
-    co_return std::unexpected(Fault{FaultKind::statement, "The statement had finished already; its result can be polled."});
+    co_return std::unexpected(
+        Fault{FaultKind::statement, "The statement had finished already; its result can be polled."});
   }
   co_return Outcome<>();
 }
@@ -138,7 +139,8 @@ Statements::Shared Statements::find(Api& api, const std::string& id, const RunOp
   return statement ? statement : std::make_shared<RunningStatement>(api, id, options, Clock::now());
 }
 
-Task<Statements::Result> Statements::await(Shared statement, const Errand& errand, const RunOptions& options, bool has_handle) {
+Task<Statements::Result> Statements::await(Shared statement, const Errand& errand, const RunOptions& options,
+                                           bool has_handle) {
   for (Clock::duration pause = 0s; !statement->final_reply();) {
     co_await sleep_for(std::min({pause, statement->deadline() - Clock::now(), options.hand_back_at - Clock::now()}),
                        errand.stop);
@@ -190,7 +192,8 @@ Task<Statements::Result> Statements::give_up(Shared statement, Failure reason, c
 Task<Execution> Statements::cancel_lost(Api& api, Failure cause, const RunOptions& options) {
   const std::string live_queries =
       "/api/2.0/sql/history/queries?max_results=1000&filter_by.statuses=QUEUED&filter_by.statuses=RUNNING"
-      "&filter_by.warehouse_ids=" + url_encoded(warehouse_id_);
+      "&filter_by.warehouse_ids=" +
+      url_encoded(warehouse_id_);
   const Persistence briefly{.deadline = Clock::now() + 5s, .attempts = 1};
   std::string id;
   for (auto pause = 500ms; id.empty() && pause <= 2s; pause *= 2) {

@@ -15,8 +15,6 @@ std::optional<std::string> host_of_authority(std::string_view authority) {
   return sql::lower_case(std::string_view(parsed->encoded_host_address()));
 }
 
-bool Origin::is_private() const { return text.starts_with("https:") || is_loopback_host(host); }
-
 std::optional<Origin> origin_of(std::string_view url) {
   const auto parsed = boost::urls::parse_uri(url);
   if (!parsed || parsed->has_query() || parsed->has_fragment()) return std::nullopt;
@@ -30,9 +28,19 @@ std::optional<Origin> origin_of(std::string_view url) {
                 .path = parsed->path()};
 }
 
-bool is_loopback_host(const std::string& host) {
+bool is_private_url(std::string_view url) {
+  const auto origin = origin_of(url.substr(0, url.find('?')));
+  return origin && (origin->text.starts_with("https:") || is_loopback_host(origin->host));
+}
+
+bool is_ip_address(const std::string& host) {
   boost::system::error_code error;
-  return host == "localhost" || (boost::asio::ip::make_address(host, error).is_loopback() && !error);
+  boost::asio::ip::make_address(host, error);
+  return !error;
+}
+
+bool is_loopback_host(const std::string& host) {
+  return host == "localhost" || (is_ip_address(host) && boost::asio::ip::make_address(host).is_loopback());
 }
 
 }  // namespace sluice::proxy::http

@@ -14,13 +14,14 @@ struct Origin {
   std::string text;  // "https://example.com": in lower case, with no default port.
   std::string host;
   std::string path;  // What followed the origin in the URL.
-
-  // Whether what is sent there is hidden from the network.
-  bool is_private() const;
 };
 // Absent unless it is an http or https URL without user, query or fragment.
 std::optional<Origin> origin_of(std::string_view url);
 
+// Whether what is sent there is hidden from the network: by TLS, or by never leaving this machine.
+bool is_private_url(std::string_view url);
+
+bool is_ip_address(const std::string& host);
 bool is_loopback_host(const std::string& host);
 
 }  // namespace sluice::proxy::http

@@ -3,6 +3,7 @@
 #include <boost/url/authority_view.hpp>
 
 #include "proxy/http/authority.h"
+#include "proxy/paths.h"
 
 namespace sluice::proxy {
 namespace {
@@ -35,8 +36,8 @@ std::string read_host(const Setting& setting) {
 }
 
 TlsFiles read_tls(const Setting& tls, const std::filesystem::path& folder) {
-  TlsFiles files{.certificate = folder / tls.at("certificate").text(), .key = folder / tls.at("key").text()};
-  if (const auto authority = tls.find("client_ca")) files.client_ca = folder / authority->text();
+  TlsFiles files{.certificate = read_path(tls.at("certificate"), folder), .key = read_path(tls.at("key"), folder)};
+  if (const auto authority = tls.find("client_ca")) files.client_ca = read_path(*authority, folder);
   return files;
 }
 
@@ -81,7 +82,8 @@ ServerSettings read_server_settings(const Setting& root, const std::filesystem::
   if (const auto value = server->find("metrics_listen")) settings.metrics_listen = read_address(*value);
   if (const auto value = server->find("public_url")) {
     const Origin origin = read_origin(*value, "/mcp");
-    if (!origin.is_private()) value->fail("must start with https://, since callers send their tokens there");
+    if (!http::is_private_url(origin.text))
+      value->fail("must start with https://, since callers send their tokens there");
     settings.public_url = origin.text;
     settings.allowed_hosts.push_back(origin.host);
     settings.allowed_origins.push_back(origin.text);

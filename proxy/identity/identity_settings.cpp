@@ -5,6 +5,7 @@
 
 #include "grammar/text.h"
 #include "proxy/http/authority.h"
+#include "proxy/paths.h"
 
 namespace sluice::proxy {
 namespace {
@@ -42,8 +43,7 @@ void add_name(const Setting& item, std::string name, const std::shared_ptr<const
 }
 
 std::string read_url(const Setting& setting) {
-  const auto origin = http::origin_of(setting.text().substr(0, setting.text().find('?')));
-  if (!origin || !origin->is_private()) setting.fail("expected an https:// URL, not `" + setting.text() + "`");
+  if (!http::is_private_url(setting.text())) setting.fail("expected an https:// URL, not `" + setting.text() + "`");
   return setting.text();
 }
 
@@ -94,7 +94,7 @@ OidcProvider read_provider(const Setting& section, const policy::Policy& policy,
     if (provider.name.contains(':')) value->fail("a provider's name cannot hold a colon");
   }
   if (const auto value = section.find("jwks_url")) provider.jwks_url = read_url(*value);
-  if (const auto value = section.find("ca_file")) provider.ca_file = folder / value->text();
+  if (const auto value = section.find("ca_file")) provider.ca_file = read_path(*value, folder);
   if (const auto value = section.find("claims")) read_claims(*value, provider);
   if (const auto value = section.find("role_map")) read_role_map(*value, policy, provider);
   return provider;

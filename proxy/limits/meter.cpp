@@ -4,6 +4,10 @@
 
 namespace sluice::proxy {
 
+WallTime steady_now() {
+  return WallTime(std::chrono::floor<WallTime::duration>(std::chrono::steady_clock::now().time_since_epoch()));
+}
+
 // The upper bound forgets what was spent while the clock was set far ahead.
 bool Meter::Slice::counts(const policy::Quota& quota, WallTime now) const {
   return last > now - quota.window && last <= now + quota.window;

@@ -9,6 +9,8 @@
 namespace sluice::proxy {
 
 using WallTime = std::chrono::sys_time<std::chrono::milliseconds>;
+// For a meter that is not stored, and so need not follow the calendar.
+WallTime steady_now();
 
 // What was spent in a sliding window, in fixed space. Spending is grouped in slices of the window and counts until the
 // last of its slice has aged out, so no window ever holds more than the quota. Its bytes are a stored format.

@@ -60,8 +60,7 @@ Task<Outcome<Admission>> Turnstile::admit(const policy::Access& access, std::sto
 Outcome<std::shared_ptr<Turnstile::Ticket>> Turnstile::enter(const policy::Access& access) {
   const policy::Limits& limits = access.limits();
   const std::lock_guard lock(mutex_);
-  // A steady clock: unlike a budget, a rate is not stored, and need not follow the calendar.
-  const WallTime now(std::chrono::duration_cast<WallTime::duration>(Clock::now().time_since_epoch()));
+  const WallTime now = steady_now();
   forget_idle_lanes(now);
   Lane& lane = lanes_[access.principal()];
   if (lane.waiting.size() >= queue_.length) return refuse_as_busy(limits);
