@@ -21,8 +21,9 @@ std::string sql_to_run(const Decision& decision) {
 }
 
 void write_json(const json::value& id, const Decision& decision) {
-  json::object line{{"id", id},         {"verdict", "allow"}, {"rule", nullptr},
-                    {"message", nullptr}, {"kind", nullptr},    {"tables", json::array(decision.tables.begin(), decision.tables.end())},
+  json::object line{{"id", id},        {"verdict", "allow"},
+                    {"rule", nullptr}, {"message", nullptr},
+                    {"kind", nullptr}, {"tables", json::array(decision.tables.begin(), decision.tables.end())},
                     {"sql", nullptr}};
   if (decision.kind) line["kind"] = policy::name_of(*decision.kind);
   if (decision.verdict) {

@@ -43,8 +43,8 @@ struct CheckOptions {
 };
 struct AuditOptions {
   Source source;
-  std::string dir;                                            // Empty leaves it to the file.
-  std::vector<std::string> key_files, heads;                  // For `verify`.
+  std::string dir;                                                       // Empty leaves it to the file.
+  std::vector<std::string> key_files, heads;                             // For `verify`.
   std::string principal, table, rule, verdict, event, id, since, until;  // For `search` and `export`.
   std::string format;
 };

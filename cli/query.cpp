@@ -29,7 +29,8 @@ Task<Outcome<>> fetch(proxy::Gateway& gateway, const proxy::Call& call, const st
 Task<Outcome<proxy::ResultSet>> run_until_interrupted(proxy::Gateway& gateway, proxy::Call call, std::string sql) {
   std::stop_source stop;
   call.stop = stop.get_token();
-  const auto signals = std::make_shared<boost::asio::signal_set>(co_await boost::asio::this_coro::executor, SIGINT, SIGTERM);
+  const auto signals =
+      std::make_shared<boost::asio::signal_set>(co_await boost::asio::this_coro::executor, SIGINT, SIGTERM);
   signals->async_wait([signals, stop](const boost::system::error_code& error, int /*signal*/) mutable {
     signals->clear();
     if (!error) stop.request_stop();
@@ -62,7 +63,8 @@ void write(const proxy::ResultSet& rows, std::string_view format) {
 
 Exit query_command(const QueryOptions& options) {
   proxy::Call call = local_call(load_settings(options.source), options.source, "cli");
-  const bool has_only_other_name = !call.access->may_use_tool("run_sql") && call.access->may_use_tool("execute_sql_query");
+  const bool has_only_other_name =
+      !call.access->may_use_tool("run_sql") && call.access->may_use_tool("execute_sql_query");
   call.tool = has_only_other_name ? "execute_sql_query" : "run_sql";
   if (isatty(STDERR_FILENO) != 0) {
     call.progress = [](std::string_view message) { std::cerr << proxy::plain_text(message) << '\n'; };

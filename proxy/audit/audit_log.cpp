@@ -21,7 +21,7 @@ class LoginSampler {
  public:
   bool admit(const std::string& address) {
     const std::scoped_lock lock(mutex_);
-    const std::string host = address.substr(0, address.rfind(':'));
+    const std::string host = address.substr(0, std::min(address.find(" via "), address.rfind(':')));
     if (recorded_ < most_in_all && ++by_host_[host] <= most_for_a_host) {
       ++recorded_;
       return true;

@@ -53,7 +53,8 @@ std::uint64_t number_of(const json::object& record, std::string_view field) {
 }
 
 std::string metadata_of(const json::object& record) {
-  const std::string product = Fields().text("name", "Sluice").text("vendor_name", "Sluice").text("version", version()).object();
+  const std::string product =
+      Fields().text("name", "Sluice").text("vendor_name", "Sluice").text("version", version()).object();
   Fields metadata;
   metadata.text("version", "1.3.0").json("product", product).json("profiles", R"(["security_control"])");
   metadata.text("uid", text_of(record, "mac")).text("correlation_uid", text_of(record, "id"));
@@ -71,7 +72,8 @@ std::string actor_of(const json::object& record) {
 }
 
 std::string source_of(const json::object& record) {
-  const std::string_view address = text_of(record, "address");
+  const std::string_view route = text_of(record, "address");
+  const std::string_view address = route.substr(0, route.find(" via "));
   Fields source;
   const bool is_bare_ipv6 = !address.starts_with('[') && std::ranges::count(address, ':') > 1;
   const std::string with_brackets = is_bare_ipv6 ? '[' + std::string(address) + ']' : std::string(address);
@@ -92,7 +94,11 @@ void add_tables(Fields& event, const json::object& record) {
     for (const json::value& table : tables->get_array()) {
       if (!table.is_string()) continue;
       if (observables.empty()) event.json("table", Fields().text("name", table.get_string()).object());
-      observables.emplace_back().text("name", "table.name").number("type_id", 99).text("type", "Table").text("value", table.get_string());
+      observables.emplace_back()
+          .text("name", "table.name")
+          .number("type_id", 99)
+          .text("type", "Table")
+          .text("value", table.get_string());
     }
   }
   if (observables.empty()) event.json("database", R"({"name":"warehouse","type_id":1,"type":"Relational"})");
@@ -100,8 +106,8 @@ void add_tables(Fields& event, const json::object& record) {
 }
 
 std::string unmapped_of(const json::object& record) {
-  constexpr std::array<std::string_view, 10> mapped{"seq",    "time",    "event", "id",      "principal",
-                                                    "client", "address", "sql",   "message", "mac"};
+  constexpr std::array<std::string_view, 9> mapped{"seq",    "time", "event",   "id", "principal",
+                                                   "client", "sql",  "message", "mac"};
   json::object rest(record.storage());
   for (const auto& field : record) {
     if (!std::ranges::contains(mapped, std::string_view(field.key()))) rest.emplace(field.key(), field.value());

@@ -45,8 +45,9 @@ bool matches(const json::value& record, const RecordFilter& filter) {
   const auto has = [&](std::string_view field, const std::string& wanted) {
     return wanted.empty() || sql::lower_case(text_of(record.get_object(), field)) == wanted;
   };
-  return has("verdict", filter.verdict) && has("rule", filter.rule) && text_of(record.get_object(), "id").starts_with(filter.id) &&
-         has("principal", filter.principal) && (filter.table.empty() || names_table(record, filter.table));
+  return has("verdict", filter.verdict) && has("rule", filter.rule) &&
+         text_of(record.get_object(), "id").starts_with(filter.id) && has("principal", filter.principal) &&
+         (filter.table.empty() || names_table(record, filter.table));
 }
 
 }  // namespace
@@ -57,7 +58,8 @@ std::string_view text_of(const json::object& record, std::string_view field) {
 }
 
 std::uint64_t search_log(const LogReader& log, RecordFilter filter, const VisitRecord& visit) {
-  for (std::string* text : {&filter.principal, &filter.rule, &filter.verdict, &filter.event, &filter.id, &filter.table}) {
+  for (std::string* text :
+       {&filter.principal, &filter.rule, &filter.verdict, &filter.event, &filter.id, &filter.table}) {
     *text = sql::lower_case(*text);
   }
   filter.table = without_backticks(filter.table);

@@ -13,8 +13,8 @@ namespace sluice::proxy {
 // What is empty matches all. Letter case never matters.
 struct RecordFilter {
   std::string principal, rule, verdict, event;
-  std::string id;  // Or its first characters.
-  std::string table;         // A name, or its last parts; * matches anything. Tables read through a view match too.
+  std::string id;             // Or its first characters.
+  std::string table;          // A name, or its last parts; * matches anything. Tables read through a view match too.
   std::string since, before;  // As record_time writes them.
 };
 

@@ -44,7 +44,8 @@ class Verifier {
     if (result_.notes.size() < most_sentences) result_.notes.push_back(place + ": " + text);
   }
   void missing_files(std::uint64_t first, std::uint64_t last) {
-    fault(file_name(first), first == last ? "this file is missing" : "the files up to " + file_name(last) + " are missing");
+    fault(file_name(first),
+          first == last ? "this file is missing" : "the files up to " + file_name(last) + " are missing");
   }
 
   void check_names() {
@@ -92,7 +93,8 @@ class Verifier {
   void follow(const LogLine& line, const Link& link) {
     const Head& head = result_.head;
     if (link.seq <= head.seq) {
-      return fault(place_of(line), "record " + to_string(link.seq) + " is repeated or out of order: it comes after record " + to_string(head.seq));
+      return fault(place_of(line), "record " + to_string(link.seq) +
+                                       " is repeated or out of order: it comes after record " + to_string(head.seq));
     }
     // Lines that have been reported already may stand for records.
     const std::uint64_t next = head.seq + 1 + std::exchange(untrusted_lines_, 0);
@@ -101,7 +103,8 @@ class Verifier {
     } else if (link.seq > next) {
       fault(place_of(line), records(next, link.seq - 1) + " missing before this line: removed or moved");
     } else if (link.seq == head.seq + 1 && link.prev != head.mac) {
-      fault(place_of(line), "record " + to_string(link.seq) + " does not follow the one before it: they are from different logs");
+      fault(place_of(line),
+            "record " + to_string(link.seq) + " does not follow the one before it: they are from different logs");
     }
     result_.head = {link.seq, std::string(link.mac)};
     closed_file_ = link.event == rotation_event ? line.file : 0;
@@ -119,7 +122,8 @@ class Verifier {
     const boost::json::value record = boost::json::parse(line.text);
     const auto number = [&](std::string_view name) { return record.at(name).to_number<std::uint64_t>(); };
     // Retention deletes the oldest files that there are, so any between its runs went some other way.
-    if (expired_file_ != 0 && number("first_file") > expired_file_ + 1) missing_files(expired_file_ + 1, number("first_file") - 1);
+    if (expired_file_ != 0 && number("first_file") > expired_file_ + 1)
+      missing_files(expired_file_ + 1, number("first_file") - 1);
     expired_file_ = std::max(expired_file_, number("last_file"));
     expired_seq_ = std::max(expired_seq_, number("last_seq"));
   }
@@ -145,7 +149,8 @@ class Verifier {
       if (seq <= expired_seq_) {
         note(folder, head + " is among the records that retention deleted");
       } else if (seq > result_.head.seq) {
-        fault(folder, "the log ends at record " + to_string(result_.head.seq) + ", before " + head + ": its tail was cut");
+        fault(folder,
+              "the log ends at record " + to_string(result_.head.seq) + ", before " + head + ": its tail was cut");
       } else {
         fault(folder, head + " is not in the log");
       }

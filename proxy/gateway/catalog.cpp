@@ -127,7 +127,8 @@ Task<Outcome<std::vector<TableInfo>>> Gateway::tables(const Call& call, policy::
   const std::string name = schema.catalog + '.' + schema.schema;
   note_lookup(call, "schema", name);
   const Access& access = *call.access;
-  if (!access.may_see_schema(schema.catalog, schema.schema)) co_return std::unexpected(refuse_namespace("schema", name));
+  if (!access.may_see_schema(schema.catalog, schema.schema))
+    co_return std::unexpected(refuse_namespace("schema", name));
 
   const Errand errand = errand_for(call);
   auto found = co_await wait_for(call, parts_->warehouse.tables(schema, errand));

@@ -12,7 +12,8 @@
 namespace sluice::proxy {
 
 bool is_answered_from_catalog(const sql::Statement& statement);
-Task<Outcome<ResultSet>> answer_from_catalog(const sql::Statement& statement, Gateway& gateway, const Call& call, ResultCap cap);
+Task<Outcome<ResultSet>> answer_from_catalog(const sql::Statement& statement, Gateway& gateway, const Call& call,
+                                             ResultCap cap);
 
 struct Gateway::Parts {
   Warehouse& warehouse;

@@ -41,7 +41,8 @@ Fields table_fact(const policy::ObjectName& name, const policy::TableInfo* table
   // Only masks and filters depend on the columns.
   if (access.is_protected(name)) {
     std::vector<Fields> columns;
-    for (const auto& column : table->columns) columns.emplace_back().text("name", column.name).text("type", column.type);
+    for (const auto& column : table->columns)
+      columns.emplace_back().text("name", column.name).text("type", column.type);
     fact.objects("columns", columns);
   }
   return fact;

@@ -22,7 +22,8 @@ Task<Outcome<>> admit_and_work(Gateway::Parts& parts, const Call& call, const Ga
   } catch (const std::exception& error) {
     spdlog::error("A call to {} failed: {}", call.tool, plain_text(error.what()));
   }
-  co_return std::unexpected(Fault{FaultKind::warehouse, "Sluice failed while serving this call; its log has the cause."});
+  co_return std::unexpected(
+      Fault{FaultKind::warehouse, "Sluice failed while serving this call; its log has the cause."});
 }
 
 void count(Metrics& metrics, const Call& call, const Failure* failure) {

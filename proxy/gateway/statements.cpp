@@ -152,7 +152,8 @@ Task<Outcome<Answer>> Gateway::poll(const Call& call, std::string handle) {
   Record record = record_of(call, "poll", running->audit_id);
   add_early_verdict(record, call, failure_of(cap));
   record.list("tables", running->tables).text("statement_id", running->statement_id);
-  const Outcome<> recorded = co_await record_step(*parts_, call, std::move(record), Durability::flushed, failure_of(cap));
+  const Outcome<> recorded =
+      co_await record_step(*parts_, call, std::move(record), Durability::flushed, failure_of(cap));
   if (!recorded) co_return std::unexpected(recorded.error());
 
   const RunOptions options{.audit_id = running->audit_id,

@@ -45,7 +45,9 @@ class Bounded {
  public:
   Bounded(Registry& registry, const std::string& name, const std::string& help, std::vector<std::string> open_labels,
           const std::vector<std::string>& fixed_labels = {})
-      : family_(family<Metric>(registry, name, help)), open_count_(open_labels.size()), labels_(std::move(open_labels)) {
+      : family_(family<Metric>(registry, name, help)),
+        open_count_(open_labels.size()),
+        labels_(std::move(open_labels)) {
     labels_.insert(labels_.end(), fixed_labels.begin(), fixed_labels.end());
   }
 
@@ -59,7 +61,8 @@ class Bounded {
     prometheus::Labels labels;
     for (const std::string_view value : values) {
       const std::size_t place = labels.size();
-      labels[labels_[place]] = is_full && place < open_count_ ? "_other" : plain_text(first_bytes(value, longest_label));
+      labels[labels_[place]] =
+          is_full && place < open_count_ ? "_other" : plain_text(first_bytes(value, longest_label));
     }
     Metric& metric = family_.Add(labels);
     if (!is_full) known_.emplace(key_, &metric);
