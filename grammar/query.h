@@ -157,6 +157,8 @@ struct Select {
   Box<Expr> qualify;  // Optional.
   // Where TRANSFORM ... USING 'command' stood. The command itself is not kept, since nothing may run it.
   std::optional<Position> script;
+  // Set by the policy, never by the parser: no expression from outside may be evaluated on a row that fails `where`.
+  bool is_barrier = false;
 };
 
 // A relation that is a whole query: TABLE t, FROM t, or VALUES (1), (2).

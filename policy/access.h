@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -29,9 +30,11 @@ class Access {
   const std::string& principal() const { return principal_; }
   const Attributes& attributes() const { return attributes_; }
   const Limits& limits() const { return limits_; }
+  std::vector<std::string> role_names() const;
 
   bool may_read(const ObjectName& table) const;
   bool may_write(const ObjectName& table) const;
+  bool may_write_anything() const;
   // Whether anything in it could be read, so that it may be named in a listing.
   bool may_see_catalog(std::string_view catalog) const;
   bool may_see_schema(std::string_view catalog, std::string_view schema) const;
@@ -44,13 +47,18 @@ class Access {
   // The path in normal form if it lies under one of the `files` prefixes. Use that form, not the one given.
   std::optional<std::string> open_path(std::string_view path) const;
 
+  // Sorted by their text, so that the order of roles cannot show.
   std::vector<const Mask*> masks_on(const ObjectName& table) const;
   std::vector<const RowFilter*> filters_on(const ObjectName& table) const;
   bool is_protected(const ObjectName& table) const;
-  // The strongest mask on a column, for descriptions. They leave out a column whose mask is `deny`.
+  // What all masks on a column come to. Descriptions leave out a column whose mask is `deny`.
   std::optional<MaskKind> mask_of(const ObjectName& table, std::string_view column) const;
 
  private:
+  bool denies(const ObjectName& table) const;
+  bool denies_function(const ObjectName& function) const;
+  bool may_see(std::string_view catalog, std::optional<std::string_view> schema) const;
+
   std::string principal_;
   std::vector<std::shared_ptr<const Role>> roles_;
   Attributes attributes_;

@@ -1,6 +1,7 @@
 #include "policy/catalog.h"
 
 #include <algorithm>
+#include <cctype>
 
 #include "grammar/print.h"
 
@@ -8,7 +9,7 @@ namespace sluice::policy {
 namespace {
 
 std::string readable(const std::string& part) {
-  const auto is_plain = [](unsigned char c) { return c > ' ' && c != '.' && c != '`' && c != 0x7F; };
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-' || c > 0x7F; };
   return !part.empty() && std::ranges::all_of(part, is_plain) ? part : sql::quote_name(part);
 }
 

@@ -1,5 +1,5 @@
-find_package(AdbcDriverManager CONFIG REQUIRED)
 find_package(CURL REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc i18n)
 find_package(jwt-cpp CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
@@ -9,8 +9,7 @@ find_library(DUCKDB_LIBRARY duckdb REQUIRED)
 sluice_layer(proxy)
 target_link_libraries(sluice_proxy
   PUBLIC sluice_policy Boost::json Boost::url OpenSSL::SSL spdlog::spdlog Threads::Threads
-  PRIVATE AdbcDriverManager::adbc_driver_manager_shared CURL::libcurl ${DUCKDB_LIBRARY} jwt-cpp::jwt-cpp
-          prometheus-cpp::core)
+  PRIVATE CURL::libcurl ${DUCKDB_LIBRARY} ICU::uc ICU::i18n jwt-cpp::jwt-cpp prometheus-cpp::core)
 # Asio's own functions are compiled once, in asio.cpp, not in every file that includes them.
 target_compile_definitions(sluice_proxy PUBLIC BOOST_ASIO_SEPARATE_COMPILATION)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")

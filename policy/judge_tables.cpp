@@ -1,0 +1,94 @@
+#include <algorithm>
+#include <array>
+
+#include "grammar/text.h"
+#include "policy/judge.h"
+#include "policy/name_set.h"
+
+namespace sluice::policy {
+namespace {
+
+constexpr auto file_formats =
+    std::to_array<std::string_view>({"avro", "binaryfile", "csv", "delta", "json", "orc", "parquet", "text", "xml"});
+
+Violation no_history(sql::Position at, const std::string& of) {
+  return {Rule::history, at, "You may not read earlier versions, changes or streams of " + of + ".",
+          "Query its current rows."};
+}
+
+// Options can add a path, or choose a version, or mean something that is not known here.
+Finding judge_options(const TableUse& table) {
+  const auto* node = table.source != nullptr ? std::get_if<sql::Table>(&table.source->node) : nullptr;
+  if (node == nullptr || (node->options.empty() && !node->credential)) return {};
+  return Violation{Rule::file_access, table.at, "Reader options and credentials are not accepted after a table.",
+                   "Leave out WITH (...)."};
+}
+
+Finding judge_path_table(const TableUse& table, const Access& access) {
+  std::vector<std::string>& parts = table.name->parts;
+  if (auto finding = judge_path(parts[1], table.at, access)) return finding;
+  if (table.source == nullptr || !std::ranges::contains(file_formats, parts[0])) {
+    return Violation{Rule::file_access, table.at,
+                     "A path can only be read in FROM, in a format such as csv, parquet or delta."};
+  }
+  // Delta reads path@v1 as an earlier version.
+  const bool may_travel = parts[0] == "delta" && parts[1].substr(parts[1].rfind('/')).contains('@');
+  if ((table.use == Use::history || may_travel) && !access.may_read_history()) return no_history(table.at, "this path");
+  return judge_options(table);
+}
+
+Finding judge_write(const TableUse& table, const Access& access) {
+  if (table.kind == TableUse::Kind::table && access.may_write(table.object)) return {};
+  if (!access.may_write_anything()) {
+    return Violation{Rule::read_only, table.at, "You may only read, and this statement writes.",
+                     "Send a query, such as SELECT."};
+  }
+  return Violation{Rule::read_only, table.at, "You may not write to this table."};
+}
+
+}  // namespace
+
+Violation unreadable(const ObjectName& table, sql::Position at) {
+  const std::string hint = "list_tables or SHOW TABLES lists what you may read.";
+  if (is_system(table.catalog, table.schema)) {
+    return {Rule::system_table, at, "You may not read the system table " + shown(dotted(table)) + ".", hint};
+  }
+  return {Rule::table, at, "The table " + shown(dotted(table)) + " does not exist, or you may not read it.", hint};
+}
+
+Finding judge_path(std::string& path, sql::Position at, const Access& access) {
+  // In SQL a path is a glob, and {a,b} or [.] could spell a way out of the prefix.
+  auto normal = path.find_first_of("{}[]?#,") == std::string::npos ? access.open_path(path) : std::nullopt;
+  if (!normal) {
+    return Violation{Rule::file_access, at, "You may not read files at " + shown(path) + ".", "Query a table instead."};
+  }
+  path = *std::move(normal);
+  return {};
+}
+
+Finding judge_table(const TableUse& table, const Access& access) {
+  if (table.use == Use::write) return judge_write(table, access);
+  switch (table.kind) {
+    case TableUse::Kind::path: return judge_path_table(table, access);
+    case TableUse::Kind::malformed:
+      if (table.name != nullptr) {
+        return Violation{Rule::table, table.at, "A table's name has at most three parts.",
+                         "Write catalog.schema.table."};
+      }
+      return Violation{Rule::dynamic_sql, table.at, "table_changes needs the name of a table as a plain string.",
+                       "Write table_changes('catalog.schema.table', version)."};
+    case TableUse::Kind::table: break;
+  }
+  if (!access.may_read(table.object)) return unreadable(table.object, table.at);
+  // Masks and filters are written for today's columns, and need a place in FROM to stand.
+  if (table.use == Use::history && (!access.may_read_history() || access.is_protected(table.object))) {
+    return no_history(table.at, shown(dotted(table.object)));
+  }
+  if (table.use == Use::read && table.source == nullptr && access.is_protected(table.object)) {
+    return Violation{Rule::table, table.at, "The partitions of a masked or filtered table are not listed.",
+                     "Use SELECT DISTINCT on the partition columns."};
+  }
+  return judge_options(table);
+}
+
+}  // namespace sluice::policy

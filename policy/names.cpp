@@ -1,0 +1,130 @@
+#include "policy/names.h"
+
+#include "grammar/parse.h"
+#include "grammar/text.h"
+#include "policy/builtins.h"
+
+namespace sluice::policy {
+namespace {
+
+std::vector<std::string> parts_of(const ObjectName& name) { return {name.catalog, name.schema, name.name}; }
+
+std::string joined(const std::vector<std::string>& parts) {
+  std::string text;
+  for (const std::string& part : parts) text += (&part == parts.data() ? "" : ".") + part;
+  return text;
+}
+
+// Spark reads even text.name as a file, but never a name of three parts, which is what the warehouse gets.
+// So only what cannot be the name of a table is taken for a path.
+bool is_path(const std::vector<std::string>& parts) {
+  return parts.size() == 2 && parts[1].find_first_of("/\\:.") != std::string::npos;
+}
+
+void resolve_table(TableUse& table, const Namespace& defaults) {
+  std::vector<std::string>& parts = table.name->parts;
+  if (is_path(parts)) {
+    table.kind = TableUse::Kind::path;
+    parts[0] = sql::lower_case(parts[0]);
+  } else if (auto object = complete(parts, defaults)) {
+    table.kind = TableUse::Kind::table;
+    table.object = *std::move(object);
+    parts = parts_of(table.object);
+  }
+}
+
+void resolve_function(FunctionUse& function, const Namespace& defaults) {
+  std::vector<std::string>& parts = function.name->parts;
+  for (std::string& part : parts) part = sql::lower_case(part);
+  const bool says_builtin =
+      (parts.size() == 2 || (parts.size() == 3 && parts[0] == "system")) && parts.end()[-2] == "builtin";
+  const auto kind = parts.size() == 1 || says_builtin ? find_builtin(parts.back()) : std::nullopt;
+  if (kind && (*kind != Builtin::pattern_only || function.in_pattern)) {
+    function.builtin = parts.back();
+    parts.erase(parts.begin(), parts.end() - 1);
+  } else if (says_builtin) {
+    function.builtin = parts.back();
+    parts = {"system", "builtin", function.builtin};
+  } else if ((function.user_function = complete(parts, defaults))) {
+    parts = parts_of(*function.user_function);
+  }
+}
+
+// The table of table_changes('t', ...), if a constant names one.
+TableUse changed_table(const FunctionUse& function, const Namespace& defaults) {
+  TableUse table{.at = function.at, .use = Use::history};
+  if (function.arguments.empty() || function.arguments[0].name) return table;
+  auto* text = function.arguments[0].value.as<sql::StringLiteral>();
+  const auto name = text != nullptr ? sql::parse_name(text->value) : std::unexpected(sql::ParseError());
+  if (auto object = name && !is_path(name->parts) ? complete(name->parts, defaults) : std::nullopt) {
+    table.kind = TableUse::Kind::table;
+    table.object = *std::move(object);
+    text->value = quoted(table.object);
+  }
+  // A second argument of that name could replace the first.
+  for (const sql::Argument& argument : function.arguments) {
+    if (argument.name) table.kind = TableUse::Kind::malformed;
+  }
+  return table;
+}
+
+// Spark calls these without parentheses where no column has the name.
+std::optional<std::string> bare_function(const ColumnUse& column) {
+  if (column.is_star || column.parts.size() != 1 || column.parts[0].size() < std::size("current_user") - 1)
+    return std::nullopt;
+  if (column.parts[0].size() > std::size("current_user") + 3) return std::nullopt;
+  std::string name = sql::fold_case(column.parts[0]);
+  return name == "current_user" || name == "session_user" ? std::optional(name) : std::nullopt;
+}
+
+void complete_namespace(sql::Name& name, std::size_t size, const Namespace& defaults) {
+  for (std::string& part : name.parts) part = sql::lower_case(part);
+  if (name.parts.empty() && size == 2) name.parts.push_back(defaults.schema);
+  if (name.parts.size() + 1 == size) name.parts.insert(name.parts.begin(), defaults.catalog);
+}
+
+}  // namespace
+
+std::optional<ObjectName> complete(std::span<const std::string> parts, const Namespace& defaults) {
+  if (parts.size() > 3) return std::nullopt;
+  return ObjectName{sql::lower_case(parts.size() == 3 ? parts[0] : defaults.catalog),
+                    sql::lower_case(parts.size() >= 2 ? parts[parts.size() - 2] : defaults.schema),
+                    sql::lower_case(parts.back())};
+}
+
+sql::Statement& subject_of(sql::Statement& statement) {
+  auto* explain = std::get_if<sql::Explain>(&statement.node);
+  return explain != nullptr ? *explain->operand : statement;
+}
+
+void resolve_names(sql::Statement& statement, Reach& reach, const Namespace& defaults) {
+  for (TableUse& table : reach.tables) resolve_table(table, defaults);
+  for (FunctionUse& function : reach.functions) {
+    if (function.name != nullptr) resolve_function(function, defaults);
+    if (function.builtin == "table_changes") reach.tables.push_back(changed_table(function, defaults));
+  }
+  for (const ColumnUse& column : reach.columns) {
+    if (auto name = bare_function(column)) reach.functions.push_back({.at = column.at, .builtin = *std::move(name)});
+  }
+  auto& subject = subject_of(statement).node;
+  if (auto* describe = std::get_if<sql::DescribeNamespace>(&subject)) {
+    complete_namespace(describe->name, describe->is_catalog ? 1 : 2, defaults);
+  }
+  if (auto* show = std::get_if<sql::Show>(&subject)) {
+    const bool lists_objects = show->kind == sql::ShowKind::tables || show->kind == sql::ShowKind::views;
+    complete_namespace(show->scope, lists_objects ? 2 : show->kind == sql::ShowKind::schemas ? 1 : 0, defaults);
+  }
+}
+
+std::string listed_name(const TableUse& table) {
+  if (table.kind == TableUse::Kind::table) return dotted(table.object);
+  if (table.name == nullptr) return {};
+  return table.kind == TableUse::Kind::path ? joined(table.name->parts) : sql::lower_case(joined(table.name->parts));
+}
+
+std::string listed_name(const FunctionUse& function) {
+  if (function.user_function) return dotted(*function.user_function);
+  return function.builtin.empty() ? joined(function.name->parts) : function.builtin;
+}
+
+}  // namespace sluice::policy

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "policy/reach.h"
+
+namespace sluice::policy {
+
+// Settles what each name means and writes that back into the tree, so that the warehouse has nothing left to look up:
+// tables and user functions get three parts, built-ins one, and all are in lower case.
+void resolve_names(sql::Statement& statement, Reach& reach, const Namespace& defaults);
+
+// Absent for more than three parts.
+std::optional<ObjectName> complete(std::span<const std::string> parts, const Namespace& defaults);
+
+// The statement itself, or the one that it explains.
+sql::Statement& subject_of(sql::Statement& statement);
+
+// As `Decision` lists them.
+std::string listed_name(const TableUse& table);
+std::string listed_name(const FunctionUse& function);
+
+}  // namespace sluice::policy

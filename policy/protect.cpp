@@ -1,0 +1,247 @@
+#include "policy/protect.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "grammar/parse.h"
+#include "grammar/print.h"
+#include "grammar/text.h"
+#include "policy/columns.h"
+#include "policy/pushdown.h"
+#include "policy/role.h"
+
+namespace sluice::policy {
+namespace {
+
+constexpr std::string_view key_parameter = "sluice_key";
+// Each reference repeats the table's column list, so their number bounds the size of what is sent.
+constexpr std::size_t max_protected_columns = 500'000;
+
+sql::Expr column_named(const std::string& name) { return sql::Expr(sql::ColumnRef{{name}}); }
+
+// The template's one column, `c`, becomes the given column.
+sql::Expr on_column(std::string_view sql_template, const std::string& column) {
+  sql::Expr expr = *sql::parse_expression(sql_template);
+  for (const ColumnUse& use : reach_of(expr).columns) *use.editable = {column};
+  return expr;
+}
+
+sql::Expr masked_value(const std::string& column, MaskKind kind, const Mask& mask) {
+  switch (kind) {
+    case MaskKind::hash:
+      // Twice, as HMAC does, so that a digest cannot be extended.
+      return on_column("sha2(concat(:sluice_key, sha2(concat(:sluice_key, CAST(c AS STRING)), 256)), 256)", column);
+    case MaskKind::last4: return on_column("concat('****', right(CAST(c AS STRING), 4))", column);
+    case MaskKind::expression: return *mask.expression.tree;
+    case MaskKind::redact:
+    case MaskKind::deny: break;
+  }
+  return on_column("CASE WHEN FALSE THEN c END", column);
+}
+
+sql::Expr all_of(std::vector<sql::Expr> conditions) {
+  if (conditions.size() == 1) return std::move(conditions.front());
+  std::vector operators(conditions.size() - 1, sql::BinaryOperator::logical_and);
+  return sql::Expr(sql::Chain{std::move(conditions), std::move(operators)});
+}
+
+sql::With* outermost_with(sql::Statement& statement) {
+  return std::visit(
+      []<typename Node>(Node& node) -> sql::With* {
+        if constexpr (requires { node.with; }) return &node.with;
+        if constexpr (std::same_as<Node, sql::CreateTableAs>) return &node.rows.with;
+        if constexpr (std::same_as<Node, sql::DescribeQuery>) return &node.query.with;
+        return nullptr;
+      },
+      statement.node);
+}
+
+// What the principal may see of one table.
+class Guard {
+ public:
+  Guard(const ObjectName& name, const Access& access, const TableInfo* info)
+      : name_(name), access_(access), info_(info), masks_(access.masks_on(name)), filters_(access.filters_on(name)) {}
+
+  // The messages name no column and no attribute, since those may be hidden.
+  Finding check(sql::Position at, bool has_facts) const {
+    const std::string table = shown(dotted(name_));
+    if (has_facts && info_ == nullptr) return Violation{Rule::table, at, "The table " + table + " does not exist."};
+    const auto is_gone = [&](const std::string& column) {
+      return info_ != nullptr && find_column(*info_, column) == nullptr;
+    };
+    const auto is_unset = [&](const std::string& attribute) { return !access_.attributes().contains(attribute); };
+    bool has_drifted = std::ranges::any_of(masks_, is_gone, &Mask::column);
+    for (const PolicySql* rule : rules()) {
+      has_drifted = has_drifted || std::ranges::any_of(rule->columns, is_gone);
+      if (std::ranges::any_of(rule->attributes, is_unset)) {
+        return Violation{Rule::table, at,
+                         "A rule on " + table + " needs an attribute that your identity does not have."};
+      }
+    }
+    if (has_drifted)
+      return Violation{Rule::column, at, "A rule on " + table + " names a column that the table does not have."};
+    if (items().empty()) return Violation{Rule::column, at, "You may read no column of " + table + "."};
+    return {};
+  }
+
+  // The table's columns by name, so that one added since the facts were fetched stays out.
+  std::vector<sql::NamedExpr> items() const {
+    std::map<std::string, const Mask*> masks;
+    for (const Mask* mask : masks_) masks.emplace(sql::fold_case(mask->column), mask);
+    std::vector<sql::NamedExpr> items;
+    const auto add = [&](const std::string& column) {
+      const auto mask = masks.find(sql::fold_case(column));
+      if (mask == masks.end()) return items.push_back({column_named(column)});
+      const MaskKind kind = *access_.mask_of(name_, column);
+      if (kind != MaskKind::deny) items.push_back({masked_value(column, kind, *mask->second), {column}});
+    };
+    if (info_ != nullptr) {
+      for (const ColumnInfo& column : info_->columns) add(column.name);
+      return items;
+    }
+    sql::Star others;
+    for (const auto& [column, mask] : masks) others.except.push_back({{mask->column}});
+    items.push_back({sql::Expr(std::move(others))});
+    for (const auto& [column, mask] : masks) add(mask->column);
+    return items;
+  }
+
+  std::vector<sql::Expr> conditions() const {
+    std::vector<sql::Expr> conditions;
+    for (const RowFilter* filter : filters_) conditions.push_back(*filter->condition.tree);
+    // Always true, but an error if a protected column was renamed since the facts were fetched.
+    for (const Mask* mask : masks_) {
+      const bool is_unused = mask->kind == MaskKind::deny || mask->kind == MaskKind::expression;
+      if (is_unused) conditions.push_back(on_column("TRUE OR c IS NULL", mask->column));
+    }
+    return conditions;
+  }
+
+  bool filters_rows() const { return !filters_.empty(); }
+
+  void report(Protection& protection, const Request& request) const {
+    const auto bind = [&](Parameter parameter) {
+      if (!std::ranges::contains(protection.parameters, parameter.name, &Parameter::name)) {
+        protection.parameters.push_back(std::move(parameter));
+      }
+    };
+    for (const PolicySql* rule : rules()) {
+      for (const std::string& attribute : rule->attributes) {
+        bind({std::string(attribute_prefix) + attribute, access_.attributes().find(attribute)->second});
+      }
+    }
+    std::map<std::string, MaskKind> kinds;
+    for (const Mask* mask : masks_) kinds.emplace(mask->column, *access_.mask_of(name_, mask->column));
+    std::string masked;
+    for (const auto& [column, kind] : kinds) {
+      if (kind == MaskKind::hash) bind({.name = std::string(key_parameter), .value = request.mask_key, .secret = true});
+      if (kind != MaskKind::deny)
+        masked += (masked.empty() ? "" : ", ") + column + " (" + std::string(name_of(kind)) + ")";
+    }
+    if (!masked.empty()) protection.notes.push_back("Masked in " + dotted(name_) + ": " + masked + ".");
+    if (filters_rows())
+      protection.notes.push_back("A row filter applies to " + dotted(name_) + ": you see only some of its rows.");
+  }
+
+ private:
+  std::vector<const PolicySql*> rules() const {
+    std::vector<const PolicySql*> rules;
+    for (const RowFilter* filter : filters_) rules.push_back(&filter->condition);
+    for (const Mask* mask : masks_) {
+      if (access_.mask_of(name_, mask->column) == MaskKind::expression) rules.push_back(&mask->expression);
+    }
+    return rules;
+  }
+
+  const ObjectName& name_;
+  const Access& access_;
+  const TableInfo* info_;
+  std::vector<const Mask*> masks_;
+  std::vector<const RowFilter*> filters_;
+};
+
+// main.sales.customers.id and sales.customers.id become customers.id, since an alias has one part.
+void shorten_qualifiers(const Reach& reach, const std::set<ObjectName>& tables) {
+  std::set<std::pair<std::string, std::string>> without_catalog;
+  for (const ObjectName& table : tables) without_catalog.emplace(table.schema, table.name);
+  for (const ColumnUse& column : reach.columns) {
+    if (column.editable == nullptr) continue;
+    std::vector<std::string>& parts = *column.editable;
+    const std::size_t qualifiers = parts.size() - (column.is_star ? 0 : 1);
+    const auto lower = [&](std::size_t i) { return sql::lower_case(parts[i]); };
+    if (qualifiers >= 3 && tables.contains({lower(0), lower(1), lower(2)})) {
+      parts.erase(parts.begin(), parts.begin() + 2);
+    } else if (qualifiers >= 2 && without_catalog.contains({lower(0), lower(1)})) {
+      parts.erase(parts.begin());
+    }
+  }
+}
+
+}  // namespace
+
+std::expected<Protection, Violation> protect(sql::Statement& statement, const Reach& reach, const Access& access,
+                                             const CatalogFacts* facts, const Request& request) {
+  Protection protection;
+  std::vector<const TableUse*> guarded;
+  std::map<ObjectName, sql::Select> visible;
+  std::map<ObjectName, std::vector<sql::Expr>> conditions;
+  std::size_t width = 0;
+  for (const TableUse& table : reach.tables) {
+    if (table.source == nullptr || !access.is_protected(table.object)) continue;
+    guarded.push_back(&table);
+    if (!visible.contains(table.object)) {
+      const Guard guard(table.object, access, find_table(facts, table.object));
+      if (auto finding = guard.check(table.at, facts != nullptr)) return std::unexpected(*std::move(finding));
+      guard.report(protection, request);
+      visible[table.object] = {.items = guard.items(),
+                               .from = sql::Relation{{.node = sql::Table{*table.name}}},
+                               .is_barrier = guard.filters_rows()};
+      conditions[table.object] = guard.conditions();
+    }
+    width += visible[table.object].items.size();
+    if (width > max_protected_columns) {
+      return std::unexpected(Violation{Rule::too_large, table.at,
+                                       "The statement names masked or filtered tables too often.",
+                                       "Read each once, in a WITH clause."});
+    }
+  }
+  if (guarded.empty()) return protection;
+
+  std::set<std::string> taken;
+  for (const std::string* name : reach.relation_aliases) taken.insert(sql::fold_case(*name));
+  Pushdown pushdown(access, facts, request.parameters);
+  std::vector<sql::Cte> ctes;
+  std::set<ObjectName> unaliased;
+  std::size_t number = 0;
+  for (const TableUse* table : guarded) {
+    sql::Select select = visible[table->object];
+    std::vector<sql::Expr> where = conditions[table->object];
+    if (select.is_barrier) pushdown.append_safe_conditions(*table, where);
+    if (!where.empty()) select.where = all_of(std::move(where));
+
+    std::string name;
+    do name = std::string(reserved_prefix) + std::to_string(++number);
+    while (taken.contains(name));
+    ctes.push_back({.name = name, .query = sql::Query(std::move(select))});
+    table->name->parts = {name};
+    if (!table->source->alias) unaliased.insert(table->object);
+  }
+  for (const TableUse* table : guarded) {
+    if (!table->source->alias) table->source->alias = sql::Alias{table->object.name};
+  }
+  shorten_qualifiers(reach, unaliased);
+
+  // Where Spark looks for no CTE, the reference would name a table.
+  sql::With* with = outermost_with(statement);
+  const auto sees_ctes = [](const TableUse* table) { return table->sees_ctes; };
+  if (with == nullptr || !std::ranges::all_of(guarded, sees_ctes)) {
+    return std::unexpected(Violation{Rule::table, guarded.front()->at,
+                                     "A masked or filtered table cannot be read in this clause.",
+                                     "Read it in FROM, or in a subquery of WHERE."});
+  }
+  with->tables.insert(with->tables.begin(), std::make_move_iterator(ctes.begin()), std::make_move_iterator(ctes.end()));
+  return protection;
+}
+
+}  // namespace sluice::policy
