@@ -1,9 +1,201 @@
-#include <CLI/CLI.hpp>
+// Reads the command line, and runs the command that it names.
+#include <spdlog/cfg/env.h>
+#include <spdlog/sinks/stdout_sinks.h>
+#include <spdlog/spdlog.h>
 
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <functional>
+#include <iostream>
+
+#include "cli/commands.h"
+#include "cli/console.h"
 #include "proxy/version.h"
 
+namespace sluice::cli {
+namespace {
+
+using Command = std::function<Exit()>;
+
+// For a command that ends by itself, whose own output is what matters.
+enum class Log { warnings, everything };
+
+// An empty value is a script's unset variable, and must not pass for an option that was left out.
+const CLI::Validator not_empty([](const std::string& value) { return value.empty() ? "the value is empty" : ""; }, "");
+
+CLI::Validator one_of(const std::vector<std::string>& choices) { return CLI::IsMember(choices, CLI::ignore_case); }
+
+void start_log(Log log) {
+  // Standard output may belong to an MCP client.
+  spdlog::set_default_logger(spdlog::stderr_logger_mt("sluice"));
+  spdlog::set_pattern("%Y-%m-%dT%H:%M:%S.%eZ %l %v", spdlog::pattern_time_type::utc);
+  spdlog::set_level(log == Log::everything ? spdlog::level::info : spdlog::level::warn);
+  spdlog::cfg::load_env_levels("SLUICE_LOG");
+}
+
+class CommandLine {
+ public:
+  CommandLine() {
+    app_.set_version_flag("--version", "sluice " + std::string(proxy::version()));
+    app_.require_subcommand(1);
+    app_.footer("Try: sluice query --demo \"SELECT * FROM carriers\"");
+    add_entrances();
+    add_sql_commands();
+    add_setup_commands();
+    add_audit_commands();
+  }
+
+  Exit run(std::vector<std::string> arguments) {
+    // SQL may start with a comment, and then it looks like an option.
+    const auto comment = std::ranges::find_if(
+        arguments, [](const std::string& argument) { return argument.starts_with("--") && argument.contains('\n'); });
+    if (comment != arguments.end() && !std::ranges::contains(arguments, "--")) {
+      std::rotate(comment, comment + 1, arguments.end());
+      arguments.insert(arguments.end() - 1, "--");
+    }
+    if (arguments.empty()) {
+      std::cerr << app_.help();
+      return Exit::usage;
+    }
+    std::ranges::reverse(arguments);
+    try {
+      app_.parse(arguments);
+    } catch (const CLI::ParseError& error) {
+      return app_.exit(error) == 0 ? Exit::done : Exit::usage;
+    }
+    return chosen_();
+  }
+
+ private:
+  template <typename Options>
+  CLI::App& add(CLI::App& parent, const std::string& name, const std::string& description,
+                Exit (*command)(const Options&), const Options& options, Log log = Log::warnings) {
+    return *parent.add_subcommand(name, description)->callback([this, command, &options, log] {
+      start_log(log);
+      chosen_ = [command, &options] { return command(options); };
+    });
+  }
+
+  static void add_file(CLI::App& command, Source& source) {
+    auto* config =
+        command.add_option("--config", source.config, "The policy file")->type_name("FILE")->check(not_empty);
+    command.add_flag("--demo", source.demo, "Use the built-in demo policy and data")->excludes(config);
+  }
+
+  static void add_source(CLI::App& command, Source& source) {
+    add_file(command, source);
+    command.add_option("--env-file", source.env_file, "Warehouse variables, such as DATABRICKS_HOST")
+        ->type_name("FILE")
+        ->check(not_empty);
+  }
+
+  static void add_actor(CLI::App& command, Source& source) {
+    add_source(command, source);
+    command.add_option("--principal", source.principal, "Whom to act as")->type_name("NAME")->check(not_empty);
+  }
+
+  void add_entrances() {
+    add_actor(add(app_, "mcp", "Serve MCP on standard input and output", mcp_command, source_, Log::everything),
+              source_);
+
+    CLI::App& serve = add(app_, "serve", "Serve MCP over HTTP", serve_command, serve_, Log::everything);
+    add_source(serve, serve_.source);
+    serve.add_option("--listen", serve_.listen, "Where agents connect")->type_name("HOST:PORT");
+    serve.add_option("--metrics-listen", serve_.metrics_listen, "Where /metrics, /healthz and /readyz are served")
+        ->type_name("HOST:PORT");
+  }
+
+  void add_sql_commands() {
+    CLI::App& query = add(app_, "query", "Run one statement through the gateway", query_command, query_);
+    add_actor(query, query_.source);
+    query.add_option("--format", query_.format, "How to print the result")->transform(one_of({"table", "json", "csv"}));
+    query.add_option("SQL", query_.sql, "The statement; by default, standard input");
+
+    CLI::App& check = add(app_, "check", "Show the verdict and the SQL that would run", check_command, check_);
+    add_actor(check, check_.source);
+    check.add_flag("--offline", check_.offline, "Contact no warehouse, and judge by the text alone");
+    check.add_flag("--jsonl", check_.jsonl, R"(Read {"id", "sql"} lines, and write a verdict for each)");
+    check.add_option("SQL", check_.sql, "The statement; by default, standard input");
+  }
+
+  void add_setup_commands() {
+    add(app_, "init", "Write a starter policy file", init_command, init_)
+        .add_option("FILE", init_.file, "Where to write it")
+        ->capture_default_str();
+    // D add_actor(add(app_, "doctor", "Check the file, the credential and the warehouse", doctor_command, source_),
+    // source_);
+
+    CLI::App& token = *app_.add_subcommand("token", "Bearer tokens for agents")->require_subcommand(1);
+    add(token, "new", "Mint a token, and print the digest for the policy file", token_new_command, token_)
+        .add_option("--expires", token_.expires, "A date, or a duration such as 90d");
+  }
+
+  CLI::App& add_audit_command(CLI::App& audit, const std::string& name, const std::string& description,
+                              Exit (*run)(const AuditOptions&)) {
+    CLI::App& command = add(audit, name, description, run, audit_);
+    add_file(command, audit_.source);
+    command.add_option("--dir", audit_.dir, "The log's folder, if not the file's")
+        ->type_name("FOLDER")
+        ->check(not_empty);
+    return command;
+  }
+
+  void add_filters(CLI::App& command) {
+    const auto filter = [&](const std::string& name, std::string& value, const std::string& description) {
+      return command.add_option(name, value, description)->group("Filters")->check(not_empty);
+    };
+    filter("--principal", audit_.principal, "Who called");
+    filter("--table", audit_.table, "A table's name or its last parts; * matches anything");
+    filter("--rule", audit_.rule, "The rule that refused");
+    filter("--verdict", audit_.verdict, "allow, deny or undetermined");
+    filter("--event", audit_.event, "The kind of record, such as decision or outcome");
+    filter("--id", audit_.id, "The id that a statement's records share");
+    filter("--since", audit_.since, "A UTC date, an RFC 3339 time, or a time ago such as 24h");
+    filter("--until", audit_.until, "Likewise; a date includes the whole day");
+  }
+
+  void add_audit_commands() {
+    CLI::App& audit = *app_.add_subcommand("audit", "Verify and read the audit log")->require_subcommand(1);
+
+    CLI::App& verify = add_audit_command(audit, "verify", "Check that no record was changed", audit_verify_command);
+    verify.add_option("--key-file", audit_.key_files, "A key that signed the log; repeat for several")
+        ->type_name("FILE");
+    verify.add_option("--head", audit_.heads, "A chain head that the log must still hold")->type_name("SEQ:MAC");
+
+    CLI::App& search = add_audit_command(audit, "search", "Print the records that match", audit_search_command);
+    search.add_option("--format", audit_.format, "By default, text on a terminal and jsonl elsewhere")
+        ->transform(one_of({"text", "jsonl"}));
+    add_filters(search);
+
+    CLI::App& exported = add_audit_command(audit, "export", "Write the records as OCSF or CSV", audit_export_command);
+    exported.add_option("--format", audit_.format, "By default, ocsf")->transform(one_of({"ocsf", "csv"}));
+    add_filters(exported);
+  }
+
+  CLI::App app_{"A policy-enforcing SQL proxy for AI agents", "sluice"};
+  Command chosen_;
+  Source source_;
+  ServeOptions serve_;
+  QueryOptions query_;
+  CheckOptions check_;
+  InitOptions init_;
+  TokenOptions token_;
+  AuditOptions audit_;
+};
+
+}  // namespace
+}  // namespace sluice::cli
+
 int main(int argc, char** argv) {
-  CLI::App app("A policy-enforcing SQL proxy for AI agents", "sluice");
-  app.set_version_flag("--version", "sluice " + std::string(sluice::proxy::version()));
-  CLI11_PARSE(app, argc, argv);
+  using sluice::cli::Exit;
+  // A limit on the size of files then fails the write, as a full disk does.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    const Exit status = sluice::cli::CommandLine().run({argv + 1, argv + argc});
+    if (std::cout.flush()) return static_cast<int>(status);
+    std::cerr << "sluice: the output could not be written\n";
+  } catch (const std::exception& error) {
+    std::cerr << "sluice: " << sluice::cli::plain_lines(error.what()) << '\n';
+  }
+  return static_cast<int>(Exit::usage);
 }

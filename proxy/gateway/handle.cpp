@@ -2,13 +2,13 @@
 
 #include <jwt-cpp/base.h>
 
-#include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 #include <boost/json/value_to.hpp>
 
 #include "policy/decision.h"
+#include "policy/role.h"
 #include "proxy/crypto.h"
 
 namespace sluice::proxy {
@@ -30,9 +30,18 @@ json::array terms_for(const policy::Access& access, const std::string& name) {
   const auto object = policy::resolve_table_name(name, {});
   if (!object || !name.contains('.')) return {access.may_call_builtin(name)};
   json::array terms{access.may_read(*object), access.may_call(*object), access.trusts(*object)};
-  terms.emplace_back(access.masks_on(*object).size());
-  terms.emplace_back(access.filters_on(*object).size());
-  if (!access.filters_on(*object).empty()) terms.push_back(json::value_from(access.attributes()));
+  const auto add_sql = [&](const policy::PolicySql& sql) {
+    terms.emplace_back(sql.text);
+    for (const std::string& attribute : sql.attributes) {
+      const auto found = access.attributes().find(attribute);
+      terms.push_back(found != access.attributes().end() ? json::value(found->second) : json::value());
+    }
+  };
+  for (const policy::Mask* mask : access.masks_on(*object)) {
+    terms.push_back(json::array{mask->column, policy::name_of(mask->kind)});
+    add_sql(mask->expression);
+  }
+  for (const policy::RowFilter* filter : access.filters_on(*object)) add_sql(filter->condition);
   return terms;
 }
 

@@ -11,10 +11,6 @@
 
 namespace sluice::proxy {
 
-bool is_answered_from_catalog(const sql::Statement& statement);
-Task<Outcome<ResultSet>> answer_from_catalog(const sql::Statement& statement, Gateway& gateway, const Call& call,
-                                             ResultCap cap);
-
 struct Gateway::Parts {
   Warehouse& warehouse;
   AuditLog& audit;

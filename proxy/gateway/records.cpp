@@ -6,6 +6,7 @@
 
 #include "grammar/parse.h"
 #include "proxy/crypto.h"
+#include "proxy/metadata.h"
 #include "proxy/plain_text.h"
 
 namespace sluice::proxy {
@@ -143,6 +144,8 @@ void add_parameters(Record& record, const Call& call, std::span<const policy::Pa
 void add_grounds(Record& record, const Call& call, const policy::Namespace& defaults,
                  const policy::CatalogFacts& facts) {
   record.text("catalog", defaults.catalog).text("schema", defaults.schema);
+  // These may come from an identity provider, and then the file does not have them.
+  record.list("roles", call.access->role_names());
   std::vector<Fields> entries;
   for (const auto& [name, table] : facts.tables) entries.push_back(table_fact(name, table.get(), *call.access));
   for (const auto& [name, function] : facts.functions) entries.push_back(function_fact(name, function.get()));

@@ -5,6 +5,7 @@
 #include "proxy/gateway/handle.h"
 #include "proxy/gateway/judgement.h"
 #include "proxy/gateway/records.h"
+#include "proxy/metadata.h"
 
 namespace sluice::proxy {
 namespace {
