@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace sluice::cli {
 
@@ -19,7 +20,7 @@ bool FileWatch::is_unchanged() const {
 }
 
 bool FileWatch::has_settled_after_change() {
-  if (is_unchanged()) return looks_to_go_ > 0 && --looks_to_go_ == 0;
+  if (is_unchanged()) return std::exchange(looks_to_go_, std::max(looks_to_go_ - 1, 0)) == 1;
   for (auto& [file, stamp] : stamps_) stamp = stamp_of(file);
   looks_to_go_ = 2;
   return false;

@@ -40,7 +40,7 @@ struct RequestReader::State {
   // A proxy in front might read such a request otherwise than Sluice does.
   std::optional<std::string> ambiguity() const {
     const auto& head = parser->get();
-    if (head.count(field::transfer_encoding) > 0 && !beast::iequals(head[field::transfer_encoding], "chunked")) {
+    if (head.contains(field::transfer_encoding) && !beast::iequals(head[field::transfer_encoding], "chunked")) {
       return "The only transfer encoding that is understood is chunked.";
     }
     for (const auto& line : head) {

@@ -17,7 +17,7 @@ struct Wire::TlsStream : asio::ssl::stream<tcp::socket&> {
 Wire::Wire(tcp::socket socket) : socket_(std::move(socket)), changed_(socket_.get_executor()) {
   error_code ignored;
   address_ = socket_.remote_endpoint(ignored).address().to_string();
-  socket_.set_option(tcp::no_delay(true), ignored);
+  std::ignore = socket_.set_option(tcp::no_delay(true), ignored);
 }
 
 Wire::~Wire() = default;
@@ -114,7 +114,7 @@ Task<bool> Wire::flush(Clock::duration patience) {
 
 Task<> Wire::linger() {
   error_code ignored;
-  socket_.shutdown(tcp::socket::shutdown_send, ignored);
+  std::ignore = socket_.shutdown(tcp::socket::shutdown_send, ignored);
   const auto deadline = Clock::now() + 5s;
   do {
     inbox_.clear();
@@ -123,7 +123,7 @@ Task<> Wire::linger() {
 
 void Wire::close() {
   error_code ignored;
-  socket_.close(ignored);
+  std::ignore = socket_.close(ignored);
 }
 
 void Wire::hurry() {

@@ -66,7 +66,7 @@ bool has_scopes(const json::object& claims, const Words& needed) {
 }
 
 std::expected<std::string, Rejection> subject_of(const json::object& claims, const std::string& claim) {
-  const std::string subject = text_of(claims, claim).value_or("");
+  std::string subject = text_of(claims, claim).value_or("");
   const auto is_control = [](unsigned char c) { return c < ' ' || c == 0x7F; };
   if (subject.empty() || subject.size() > 255 || std::ranges::any_of(subject, is_control)) {
     return bad_token("claims", "The token has no usable `" + claim + "` claim.");

@@ -29,7 +29,7 @@ struct Key {
 
 template <typename... Algorithm>
 std::vector<Key> keys_for(const std::string& pem) {
-  const auto key = [](auto checker) {
+  const auto key = [](const auto& checker) {
     return Key{.algorithm = checker.name(), .verifies = [checker](const auto& text, const auto& signature) {
                  std::error_code error;
                  checker.verify(text, signature, error);

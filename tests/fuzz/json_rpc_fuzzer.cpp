@@ -26,7 +26,7 @@ void check_reply(const json::value& reply) {
   require(object.contains("result") != object.contains("error"));
 }
 
-void exchange(std::string_view text, std::optional<mcp::MirroredHeaders> headers) {
+void ask(std::string_view text, std::optional<mcp::MirroredHeaders> headers) {
   static const proxy::Call caller = mcp::EchoToolbox::caller();
   mcp::EchoToolbox tools;
   tools.patience = {};
@@ -44,7 +44,7 @@ void exchange(std::string_view text, std::optional<mcp::MirroredHeaders> headers
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   const std::string_view text(reinterpret_cast<const char*>(data), size);
-  exchange(text, std::nullopt);
-  exchange(text, mcp::MirroredHeaders{.version = "2026-07-28", .method = "tools/call", .name = "run_sql"});
+  ask(text, std::nullopt);
+  ask(text, mcp::MirroredHeaders{.version = "2026-07-28", .method = "tools/call", .name = "run_sql"});
   return 0;
 }

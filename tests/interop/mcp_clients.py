@@ -15,7 +15,8 @@ from functools import partial
 from pathlib import Path
 
 import httpx
-from mcp import ClientSession, StdioServerParameters, stdio_client
+from mcp.client.session import ClientSession
+from mcp.client.stdio import StdioServerParameters, stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 

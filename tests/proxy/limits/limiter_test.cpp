@@ -27,7 +27,7 @@ std::string verdict(const Outcome<T>& outcome) {
 }
 
 class Budgets : public testing::Test {
- protected:
+ public:
   Budgets() { std::filesystem::remove_all(folder); }
   ~Budgets() override { std::filesystem::remove_all(folder); }
 
