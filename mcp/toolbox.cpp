@@ -29,7 +29,7 @@ std::string Toolbox::list(const policy::Access& access) const {
     if (!access.may_use_tool(entry.tool->name)) continue;
     if (out.size() > 1) out += ',';
     out += entry.listing;
-    out += entry.tool->runs_callers_sql
+    out += entry.tool->runs_callers_sql && access.may_write_anything()
                ? R"(,"annotations":{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,)"
                : R"(,"annotations":{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,)";
     out += R"("openWorldHint":false}})";
