@@ -1,0 +1,188 @@
+#include <openssl/evp.h>
+
+#include <algorithm>
+#include <bit>
+#include <boost/crc.hpp>
+#include <boost/url/parse.hpp>
+#include <cctype>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <limits>
+
+#include "grammar/text.h"
+#include "proxy/crypto.h"
+#include "proxy/embedded/kernels/kernel.h"
+#include "proxy/embedded/values/cast.h"
+
+namespace sluice::proxy::embedded {
+namespace {
+
+using A = const Arguments&;
+
+std::string in_base(std::uint64_t number, std::int64_t base) {
+  std::array<char, 64> buffer;
+  return sql::ascii_upper_case({buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, static_cast<int>(base)).ptr});
+}
+
+Value conv(A a) {
+  const std::int64_t from = a.whole(1), to = std::abs(a.whole(2));
+  std::string_view text = trimmed(a.text(0));
+  if (text.empty() || std::min(from, to) < 2 || std::max(from, to) > 36) return {};
+  const bool negative = text.starts_with('-');
+  if (negative) text.remove_prefix(1);
+  std::uint64_t number = 0;
+  if (std::from_chars(text.data(), text.data() + text.size(), number, static_cast<int>(from)).ec == std::errc::result_out_of_range) {
+    throw SqlError("ARITHMETIC_OVERFLOW", "The number in conv does not fit 64 bits.");
+  }
+  const bool is_huge = number >> 63 != 0;
+  if (a.whole(2) < 0) return (negative || is_huge ? "-" : "") + in_base(is_huge ? -number : number, to);
+  return in_base(!negative ? number : is_huge ? ~std::uint64_t{0} : -number, to);
+}
+
+Value unbase64(A a) {
+  std::string text = a.text(0);
+  std::erase_if(text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '+' && letter != '/' && letter != '='; });
+  const std::size_t letters = std::min(text.find('='), text.size());
+  if (letters % 4 == 1 || (letters != text.size() && (text.size() != (letters + 3) / 4 * 4 || text.back() != '='))) {
+    throw SqlError("CONVERSION_INVALID_INPUT", "The text is not valid Base64.");
+  }
+  text.resize((letters + 3) / 4 * 4, '=');
+  std::string bytes(text.size(), '\0');
+  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+  return bytes.substr(0, letters * 3 / 4);
+}
+
+// In lines of 76 characters, as MIME has it.
+Value base64(A a) {
+  constexpr std::size_t line_bytes = 57;
+  std::string out;
+  for (std::size_t at = 0; at < a.text(0).size(); at += line_bytes) {
+    out += (at == 0 ? "" : "\r\n") + base64_of(std::string_view(a.text(0)).substr(at, line_bytes));
+  }
+  return out;
+}
+
+Value recode(A a) {
+  const std::string charset = sql::ascii_upper_case(a.text(1));
+  const bool is_ascii = std::ranges::all_of(a.text(0), [](char byte) { return (byte & 0x80) == 0; });
+  if (charset != "UTF-8" && !(is_ascii && (charset == "US-ASCII" || charset == "ISO-8859-1"))) throw Unsupported("a character set other than UTF-8");
+  return text_of(a[0], a.types[0]);
+}
+
+Value url_encode(A a) {
+  return joined(a.text(0), "", [](const char& byte) {
+    if (std::isalnum(static_cast<unsigned char>(byte)) != 0 || std::string_view(".-*_").contains(byte)) return std::string(1, byte);
+    return byte == ' ' ? "+" : '%' + hex_of({&byte, 1});
+  });
+}
+
+Value url_decode(A a) {
+  std::string out;
+  for (std::string_view rest = a.text(0); !rest.empty(); rest.remove_prefix(rest[0] == '%' ? 3 : 1)) {
+    const auto byte = rest[0] != '%' ? std::string(1, rest[0] == '+' ? ' ' : rest[0]) : rest.size() < 3 ? std::nullopt : from_hex(rest.substr(1, 2));
+    if (!byte) throw SqlError("CANNOT_DECODE_URL", "The text is not URL-encoded.");
+    out += *byte;
+  }
+  return text_of(out, Kind::binary);
+}
+
+Value parse_url(A a) {
+  const auto url = boost::urls::parse_uri_reference(a.text(0));
+  const auto odd_host = [&] { return url->encoded_host().find_first_of("_%~!$&'()*+,;=") != std::string_view::npos; };
+  if (!url || odd_host() || (url->has_scheme() && !url->has_authority())) throw Unsupported("parse_url of an irregular URL");
+  const auto part = [](bool present, std::string_view text) { return present ? Value(text) : Value(); };
+  const std::string& name = a.text(1);
+  if (a.size() == 3) {
+    if (a.text(2).find_first_of("\\^$.|?*+()[{") != std::string::npos) throw Unsupported("a pattern as the key of parse_url");
+    for (const auto parameter : url->encoded_params()) {
+      if (name == "QUERY" && parameter.has_value && std::string_view(parameter.key) == a.text(2)) return std::string_view(parameter.value);
+    }
+    return {};
+  }
+  if (name == "HOST") return part(!url->encoded_host().empty(), url->encoded_host());
+  if (name == "PATH") return part(true, url->encoded_path());
+  if (name == "QUERY") return part(url->has_query(), url->encoded_query());
+  if (name == "REF") return part(url->has_fragment(), url->encoded_fragment());
+  if (name == "PROTOCOL") return part(url->has_scheme(), url->scheme());
+  if (name == "FILE") return part(true, url->encoded_target());
+  if (name == "AUTHORITY") return part(!url->encoded_authority().empty(), url->encoded_authority());
+  return part(name == "USERINFO" && url->has_userinfo(), url->encoded_userinfo());
+}
+
+Value sha2(A a) {
+  const std::int64_t bits = a.whole(1);
+  if (bits == 0 || bits == 256) return sha256_hex(a.text(0));
+  if (bits != 224 && bits != 384 && bits != 512) return {};
+  std::string digest(static_cast<std::size_t>(bits / 8), '\0');
+  if (EVP_Q_digest(nullptr, ("SHA" + std::to_string(bits)).c_str(), nullptr, a.text(0).data(), a.text(0).size(), reinterpret_cast<unsigned char*>(digest.data()), nullptr) != 1) {
+    throw std::runtime_error("OpenSSL has no such digest.");
+  }
+  return to_hex(digest);
+}
+
+Value crc32(A a) {
+  boost::crc_32_type sum;
+  sum.process_bytes(a.text(0).data(), a.text(0).size());
+  return sum.checksum();
+}
+
+// MurmurHash3, except that Spark mixes each of the last bytes as a whole block.
+std::uint32_t murmur(std::string_view bytes, std::uint32_t state) {
+  for (std::string_view rest = bytes; !rest.empty(); rest.remove_prefix(rest.size() >= 4 ? 4 : 1)) {
+    auto block = static_cast<std::uint32_t>(static_cast<std::int32_t>(static_cast<std::int8_t>(rest[0])));
+    if (rest.size() >= 4) std::memcpy(&block, rest.data(), sizeof block);
+    state = std::rotl(state ^ (std::rotl(block * 0xcc9e2d51, 15) * 0x1b873593), 13) * 5 + 0xe6546b64;
+  }
+  state ^= static_cast<std::uint32_t>(bytes.size());
+  state = (state ^ state >> 16) * 0x85ebca6b;
+  state = (state ^ state >> 13) * 0xc2b2ae35;
+  return state ^ state >> 16;
+}
+
+std::uint32_t hash(const Value& value, const Type& type, std::uint32_t state) {
+  const auto of = [&](auto number) { return murmur({reinterpret_cast<const char*>(&number), sizeof number}, state); };
+  if (value.is_null()) return state;
+  if (type.is(Kind::map) || type.precision > 18) throw Unsupported("hash of the type " + name_of(type));
+  if (type.is_nested()) {
+    for (std::size_t i = 0; i < value.items().size(); ++i) state = hash(value.items()[i], type.children[type.is(Kind::array) ? 0 : i], state);
+    return state;
+  }
+  if (type.is(Kind::string) || type.is(Kind::binary)) return murmur(value.text(), state);
+  if (type.is_floating()) {
+    const double real = std::isnan(value.real()) ? std::numeric_limits<double>::quiet_NaN() : value.real() + 0.0;
+    return type.is(Kind::float_) ? of(static_cast<float>(real)) : of(real);
+  }
+  const bool is_narrow = type.kind <= Kind::integer || type.is(Kind::date) || type.is(Kind::year_month);
+  return is_narrow ? of(static_cast<std::int32_t>(value.whole())) : of(value.whole());
+}
+
+Value hash_all(A a) {
+  std::uint32_t state = 42;
+  for (std::size_t i = 0; i < a.size(); ++i) state = hash(a[i], a.types[i], state);
+  return static_cast<std::int32_t>(state);
+}
+
+constexpr NamedKernel kernels[] = {
+    {"hex", [](A a) -> Value { return hex_of(a.text(0)); }},
+    {"hex_number", [](A a) -> Value { return in_base(static_cast<std::uint64_t>(a.whole(0)), 16); }},
+    {"bin", [](A a) -> Value { return in_base(static_cast<std::uint64_t>(a.whole(0)), 2); }},
+    {"unhex", [](A a) { return from_hex(a.text(0)).transform([](const std::string& bytes) { return Value(bytes); }).value_or(Value()); }},
+    {"conv", conv},
+    {"base64", base64},
+    {"unbase64", unbase64},
+    {"encode", recode},
+    {"decode", recode},
+    {"url_encode", url_encode},
+    {"url_decode", url_decode},
+    {"parse_url", parse_url},
+    {"sha2", sha2},
+    {"crc32", crc32},
+    {"hash", hash_all, Nulls::pass},
+};
+
+}  // namespace
+
+std::span<const NamedKernel> encoding_kernels() { return kernels; }
+
+}  // namespace sluice::proxy::embedded

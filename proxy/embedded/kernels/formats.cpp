@@ -1,0 +1,152 @@
+// Numbers as Java's DecimalFormat and Formatter write them.
+#include <charconv>
+#include <cmath>
+
+#include "grammar/text.h"
+#include "proxy/embedded/kernels/kernel.h"
+#include "proxy/embedded/values/calendar.h"
+#include "proxy/embedded/values/cast.h"
+#include "proxy/embedded/values/number.h"
+
+namespace sluice::proxy::embedded {
+namespace {
+
+using A = const Arguments&;
+constexpr int most_places = 340;
+
+bool is_negative(const Value& number, const Type& type) { return type.is_floating() ? std::signbit(number.real()) : number.wide() < 0; }
+
+// Without its sign.
+std::string fixed(const Value& value, const Type& type, std::int64_t wanted_places, Rounding rounding) {
+  if (type.is_floating() && !std::isfinite(value.real())) throw Unsupported("formatting NaN or infinity");
+  if (wanted_places > most_places) throw Unsupported("more than 340 decimal places");
+  const auto places = static_cast<int>(wanted_places);
+  Decimal number = decimal_of(value, type);
+  if (number.digits < 0) number.digits = -number.digits;
+  if (number.scale > places && type.is_floating() && rounding == Rounding::half_even) {
+    // Whether it is a tie depends on the double's exact value.
+    std::array<char, 2 * most_places> buffer;
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), std::abs(value.real()), std::chars_format::fixed, places).ptr};
+  }
+  if (number.scale > places) number = {*rescale(number, places, rounding), places};
+  return decimal_text(number) + (number.scale <= 0 && places > 0 ? "." : "") + std::string(static_cast<std::size_t>(places - std::max(number.scale, 0)), '0');
+}
+
+std::string grouped(std::string digits, std::size_t group = 3) {
+  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > group; end -= group) digits.insert(end - group, 1, ',');
+  return digits;
+}
+
+Value format_number(A a) {
+  if (a.whole(1) < 0) return {};
+  return (is_negative(a[0], a.types[0]) ? "-" : "") + grouped(fixed(a[0], a.types[0], a.whole(1), Rounding::half_even));
+}
+
+// Patterns such as $#,##0.00
+Value format_number_pattern(A a) {
+  Scanner in{a.text(1)};
+  const std::string prefix = in.take("$") ? "$" : "";
+  std::size_t least_whole = 0, least_places = 0, places = 0, digits = 0;
+  std::optional<std::size_t> last_comma;
+  for (;; ++digits) {
+    if (in.take(",")) last_comma = digits;
+    if (in.take("0")) {
+      ++least_whole;
+    } else if (least_whole > 0 || !in.take("#")) {
+      break;
+    }
+  }
+  const bool has_point = in.take(".");
+  for (; has_point && in.take("0"); ++places) ++least_places;
+  while (has_point && in.take("#")) ++places;
+  if (!in.rest.empty() || digits == 0 || last_comma == digits || (has_point && places == 0)) throw Unsupported("the number pattern '" + a.text(1) + "'");
+  std::string text = fixed(a[0], a.types[0], static_cast<std::int64_t>(places), Rounding::half_even);
+  for (; places > least_places && text.back() == '0'; --places) text.pop_back();
+  if (text.back() == '.') text.pop_back();
+  if (least_whole == 0 && least_places > 0 && text.starts_with("0.")) text.erase(0, 1);
+  if (const std::size_t whole = std::min(text.find('.'), text.size()); whole < least_whole) text.insert(0, least_whole - whole, '0');
+  return (is_negative(a[0], a.types[0]) ? "-" : "") + prefix + (last_comma ? grouped(text, digits - *last_comma) : text);
+}
+
+struct Conversion {
+  std::string_view flags;
+  std::size_t width = 0;
+  std::optional<std::int64_t> precision;
+  char letter = 0;
+};
+
+std::string convert(const Conversion& how, const Value& value, const Type& type) {
+  const auto allows_only = [&](std::string_view flags) { return how.flags.find_first_not_of(flags) == std::string_view::npos; };
+  if (how.letter == 's' && allows_only("-") && !how.precision && type.kind <= Kind::string) return text_of(value, type);
+  if (value.is_null() && !how.precision && (how.letter == 'd' || how.letter == 'f')) return "null";
+  std::string digits;
+  if (value.is_null()) {
+    throw Unsupported("this format_string conversion of NULL");
+  }
+  if (how.letter == 'd' && type.is_integral() && !how.precision) {
+    digits = fixed(value, type, 0, Rounding::half_up);
+  } else if (how.letter == 'f' && type.is_floating()) {
+    digits = fixed(value, type, how.precision.value_or(6), Rounding::half_up);
+  } else if ((how.letter == 'x' || how.letter == 'X') && type.is_integral() && value.wide() >= 0 && allows_only("-0")) {
+    std::array<char, 16> buffer;
+    digits.assign(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value.whole(), 16).ptr);
+    if (how.letter == 'X') digits = sql::ascii_upper_case(digits);
+  } else {
+    throw Unsupported(std::string("format_string's %") + how.letter + " of the type " + name_of(type));
+  }
+  if (how.flags.contains(',')) digits = grouped(digits);
+  const std::string sign = is_negative(value, type) ? "-" : how.flags.contains('+') ? "+" : how.flags.contains(' ') ? " " : "";
+  if (how.flags.contains('0') && sign.size() + digits.size() < how.width) digits.insert(0, how.width - sign.size() - digits.size(), '0');
+  return sign + digits;
+}
+
+Value format_string(A a) {
+  if (a[0].is_null()) return {};
+  std::string out;
+  std::size_t next = 1;
+  for (Scanner in{a.text(0)}; !in.rest.empty();) {
+    if (in.take("%n")) {
+      out += '\n';
+      continue;
+    }
+    if (in.rest.starts_with("%%") || !in.take("%")) {
+      out += in.rest.front();
+      in.rest.remove_prefix(in.rest.front() == '%' ? 2 : 1);
+      continue;
+    }
+    Scanner indexed = in;
+    const auto position = indexed.digits(1, 6);
+    const bool has_position = position && indexed.take("$");
+    if (has_position) in = indexed;
+    const std::size_t index = has_position ? static_cast<std::size_t>(*position) : next++;
+    Conversion how{in.rest.substr(0, in.rest.find_first_not_of("-+ 0,"))};
+    in.take(how.flags);
+    how.width = static_cast<std::size_t>(in.digits(1, 4).value_or(0));
+    if (in.take(".")) how.precision = in.digits(1, 4);
+    if (in.rest.empty() || (in.rest.front() & 0x80) != 0 || index == 0 || index >= a.size()) {
+      throw SqlError("INVALID_PARAMETER_VALUE", "The format of format_string does not fit its arguments.");
+    }
+    how.letter = in.rest.front();
+    in.rest.remove_prefix(1);
+    const std::string text = convert(how, a[index], a.types[index]);
+    // Java counts UTF-16 units.
+    std::size_t length = 0;
+    for (const char byte : text) length += (byte & 0xC0) == 0x80 ? 0U : (byte & 0xF8) == 0xF0 ? 2U : 1U;
+    const std::string padding(how.width - std::min(length, how.width), ' ');
+    out += how.flags.contains('-') ? text + padding : padding + text;
+    check_size(out.size());
+  }
+  return out;
+}
+
+constexpr NamedKernel kernels[] = {
+    {"format_number", format_number},
+    {"format_number_pattern", format_number_pattern},
+    {"format_string", format_string, Nulls::pass},
+};
+
+}  // namespace
+
+std::span<const NamedKernel> format_kernels() { return kernels; }
+
+}  // namespace sluice::proxy::embedded

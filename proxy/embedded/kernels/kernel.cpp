@@ -1,0 +1,21 @@
+#include "proxy/embedded/kernels/kernel.h"
+
+#include <map>
+
+namespace sluice::proxy::embedded {
+
+const NamedKernel& kernel_named(std::string_view name) {
+  static const auto index = [] {
+    std::map<std::string_view, const NamedKernel*> all;
+    for (const auto family : {number_kernels(), string_kernels(), encoding_kernels(), format_kernels(), regex_kernels(),
+                              datetime_kernels(), pattern_kernels(), array_kernels(), map_kernels(), json_kernels()}) {
+      for (const NamedKernel& kernel : family) all.emplace(kernel.name, &kernel);
+    }
+    return all;
+  }();
+  const auto found = index.find(name);
+  if (found == index.end()) throw Unsupported("the function " + std::string(name));
+  return *found->second;
+}
+
+}  // namespace sluice::proxy::embedded

@@ -1,0 +1,119 @@
+#include <algorithm>
+
+#include "proxy/embedded/translate/rules.h"
+
+namespace sluice::proxy::embedded {
+namespace {
+
+void note(Context& context, const std::string& sentence) {
+  if (!std::ranges::contains(context.result.notes, sentence)) context.result.notes.push_back(sentence);
+}
+
+Bound count_rule(Invocation& call) {
+  const std::string complete = joined(call.arguments, " AND ", [](const Bound& value) { return value.sql + " IS NOT NULL"; });
+  const Bound row = make_struct(call.arguments);
+  return call.apply("count", {{"CASE WHEN " + call.context().copy_of(complete) + " THEN " + row.sql + " END", row.type}});
+}
+
+Bound approx_count_distinct_rule(Invocation& call) {
+  note(call.context(), "approx_count_distinct is exact here; Databricks' estimate can differ by a few percent.");
+  return call.expand("count(DISTINCT $1)@", Kind::bigint);
+}
+
+Bound sum_rule(Invocation& call) {
+  const Type& given = call.type(0);
+  if (given.is_floating()) {
+    call.arguments[0] = convert(call.context(), call.arguments[0], Kind::double_);
+    return call.expand("sum(^$1)@", Kind::double_);
+  }
+  const Type type = given.is(Kind::decimal) ? Type::decimal(given.precision + 10, given.scale) : given.is_integral() ? Kind::bigint : given;
+  // DuckDB lets a sum of decimals pass 38 digits, which the kernel behind CAST notices.
+  if (given.precision > 28) {
+    const Bound total = call.expand("sum(^$1)@", type);
+    return call_kernel(call.context(), call.name == "sum" ? "fit" : "try_fit", {total}, type);
+  }
+  return call.expand(call.name == "sum" ? "sum(^$1)@" : "TRY_CAST(sum(^$1)@ AS " + storage_of(type) + ")", type);
+}
+
+Bound avg_rule(Invocation& call) {
+  const Type given = call.type(0);
+  if (given.is_integral() || given.is_floating()) return call.expand("avg(^CAST($1 AS DOUBLE))@", Kind::double_);
+  call.context().copy_of(call.arguments[0].sql);
+  const Bound total = call.apply(call.name == "try_avg" ? "try_sum" : "sum", call.arguments), count = call.apply("count", call.arguments);
+  if (given.is_interval()) return arithmetic(call.context(), Operation::divide, total, count);
+  return call_kernel(call.context(), "average", {total, count}, Type::decimal(given.precision + 4, given.scale + 4));
+}
+
+Bound extreme_rule(Invocation& call) {
+  const std::string which = call.name.substr(0, 3);
+  const Type type = call.type(0);
+  if (call.arguments.size() == 1 && !type.is_nested()) return call.expand(which + "(^$1)@", type);
+  call.arguments = {call.arguments[0], {sortable(call.context(), call.arguments.back()), Kind::binary}};
+  return call.expand("arg_" + which + "_null(^$1, $2)@[$2 IS NOT NULL]", type);
+}
+
+Bound pick_rule(Invocation& call) {
+  const std::string which = call.name.starts_with("last") ? "last" : "first";
+  call.modifiers.ignore_nulls |= call.constant(1).truth();
+  if (!call.modifiers.over.empty()) return call.expand(which + "_value($1~)@", call.type(0));
+  return call.expand(which + (call.modifiers.ignore_nulls ? "(^$1)@[$1 IS NOT NULL]" : "(^$1)@"), call.type(0));
+}
+
+Bound listagg_rule(Invocation& call) {
+  const auto& separator = call.arguments[1].constant;
+  if (!separator) throw Unsupported("listagg with a separator that is not a constant");
+  call.arguments[1].sql = engine_string(separator->is_null() ? "" : separator->text()) + call.modifiers.order;
+  return call.expand("string_agg(^$1, $2)@", Kind::string);
+}
+
+Bound within_group_rule(Invocation& call) {
+  if (call.modifiers.order.empty()) throw SqlError("INVALID_WITH_GROUP", call.name + " needs WITHIN GROUP (ORDER BY ...).");
+  const Bound descends = literal(call.syntax->within_group[0].direction == sql::Direction::descending, Kind::boolean);
+  return call_kernel(call.context(), call.name == "percentile_cont" ? "percentile" : "percentile_disc",
+                     {call.apply("collect_list", {call.arguments[1]}), call.arguments[0], descends}, Kind::double_);
+}
+
+Bound approx_percentile_rule(Invocation& call) {
+  if (call.type(0).is(Kind::string)) call.arguments[0] = convert(call.context(), call.arguments[0], Kind::double_);
+  const Type& type = call.type(0);
+  if (!type.is_numeric() && !type.is_datetime() && !type.is_interval()) mismatch(call.name, "it cannot take " + quoted(type));
+  if (call.constant(2).whole() < 100) throw Unsupported(call.name + " with an accuracy below 100");
+  note(call.context(), "Approximate percentiles are exact here; on many rows Databricks' estimate can differ slightly.");
+  return call_kernel(call.context(), "percentile_disc", {call.apply("collect_list", {call.arguments[0]}), call.arguments[1]},
+                     call.type(1).is(Kind::array) ? Type::array(type) : type);
+}
+
+Bound grouping_id_rule(Invocation& call) {
+  if (call.arguments.empty()) {
+    for (const std::string& key : call.scope.group_keys) {
+      if (!std::ranges::contains(call.arguments, key, &Bound::sql)) call.arguments.push_back({key});
+    }
+  }
+  return call.expand("grouping($*)", Kind::bigint);
+}
+
+Bound shift_rule(Invocation& call) {
+  call.arguments[2] = convert(call.context(), call.arguments[2], call.type(0));
+  if (call.constant(1).whole() == 0 && call.modifiers.ignore_nulls) call.modifiers.ignore_nulls = false;
+  return call.expand(call.name + "($1, $2, $3~)@", call.type(0));
+}
+
+constexpr Rule rules[] = {
+    {"count", count_rule},
+    {"approx_count_distinct", approx_count_distinct_rule},
+    {"sum", sum_rule},
+    {"avg", avg_rule},
+    {"extreme", extreme_rule},
+    {"pick", pick_rule},
+    {"listagg", listagg_rule},
+    {"within_group", within_group_rule},
+    {"approx_percentile", approx_percentile_rule},
+    {"grouping_id", grouping_id_rule},
+    {"shift", shift_rule},
+};
+
+}  // namespace
+
+std::span<const Rule> aggregate_rules() { return rules; }
+
+}  // namespace sluice::proxy::embedded

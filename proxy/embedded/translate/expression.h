@@ -1,0 +1,49 @@
+// The translation of expressions.
+#pragma once
+
+#include "proxy/embedded/translate/bound.h"
+#include "proxy/embedded/values/number.h"
+
+namespace sluice::proxy::embedded {
+
+// expression.cpp
+Bound bind(const sql::Expr& expr, const Scope& scope);
+// For WHERE and its kin, where NULL and false mean the same.
+std::string bind_condition(const sql::Expr& expr, const Scope& scope);
+// A CASE of conditions and results in turn, and perhaps one more result for ELSE.
+Bound make_case(Context& context, std::vector<Bound> parts);
+
+// literals.cpp
+Bound bind_literal(const sql::NumberLiteral& number);
+Bound bind_literal(const sql::TypedLiteral& typed);
+Bound bind_literal(const sql::IntervalLiteral& interval);
+Bound bind_parameter(const sql::Parameter& marker, Context& context);
+
+// names.cpp
+Bound bind_name(std::span<const std::string> parts, const Scope& scope);
+Bound bind_field(Context& context, const Bound& value, const std::string& name);
+Columns expand_star(const sql::Star& star, const Scope& scope);
+// Exactly one of the columns, by its whole name.
+const Column& find_column(std::span<const std::string> parts, std::span<const Column> columns);
+
+// operators.cpp
+Bound bind_chain(const sql::Chain& chain, const Scope& scope);
+Bound apply_operator(Context& context, sql::BinaryOperator op, Bound left, Bound right);
+// Gives both the type in which they are compared.
+void make_comparable(Context& context, Bound& left, Bound& right);
+
+// arithmetic.cpp. With `is_try`, overflow and division by zero give NULL.
+Bound arithmetic(Context& context, Operation operation, Bound left, Bound right, bool is_try = false);
+
+// calls.cpp
+Bound bind_call(const sql::Call& call, const Scope& scope);
+// A function of the table, on arguments that are already translated.
+Bound apply_function(const std::string& name, std::vector<Bound> arguments, const Scope& scope);
+// For explode and its kin: an array of structs, one for each row. Absent for any other function.
+std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments, const Scope& scope);
+
+// windows.cpp. The text inside OVER (...), and its label.
+Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order);
+std::string direction_of(const sql::SortKey& key);
+
+}  // namespace sluice::proxy::embedded

@@ -1,0 +1,53 @@
+// The translation of queries and of what they read from.
+#pragma once
+
+#include "proxy/embedded/translate/expression.h"
+
+namespace sluice::proxy::embedded {
+
+// A whole query. Its columns are those that the SQL selects, in order.
+struct Rows {
+  std::string sql;
+  Columns columns;
+};
+// Something to select from. A column's SQL may be an expression over what it provides.
+struct From {
+  std::string sql;
+  Columns columns;
+};
+
+// query.cpp
+Rows bind_query(const sql::Query& query, Context& context, const Scope* outer);
+From as_source(Rows rows);
+// The visible columns.
+Rows as_rows(const From& from, Context& context);
+// (SELECT *<items> FROM <from><clauses>)
+std::string extended(const From& from, const std::string& items, const std::string& clauses = "");
+
+// select.cpp. `from` is null in a SELECT without one.
+Rows bind_select(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context, const Scope* outer);
+From bind_ordering(From from, const sql::Ordering& ordering, Context& context, const Scope* outer);
+std::string name_of(const sql::NamedExpr& item, const Bound& value);
+
+// relation.cpp
+From bind_relation(const sql::Relation& relation, Context& context, const Scope* outer);
+From bind_step(From left, const sql::Join& join, Context& context, const Scope* outer);
+From bind_sample(From from, const sql::Sample& sample, Context& context);
+void apply_alias(Columns& columns, const std::optional<sql::Alias>& alias);
+void rename(Columns& columns, const std::vector<std::string>& names);
+// The columns that a generator's rows fill; `row` is the SQL for one of them.
+Columns generated_columns(const Bound& generator, const std::string& row, const std::vector<std::string>& names);
+
+// pivot.cpp
+From bind_step(const From& from, const sql::Pivot& pivot, Context& context, const Scope* outer);
+From bind_step(const From& from, const sql::Unpivot& unpivot, Context& context, const Scope* outer);
+
+// set_operations.cpp
+Rows combine(std::vector<Rows> operands, std::span<const sql::SetOperator> operators, Context& context);
+// Adds them to the context, and returns "WITH ... ".
+std::string bind_common_tables(const sql::With& with, Context& context, const Scope* outer);
+
+// pipeline.cpp
+From bind_pipeline(const sql::Pipeline& pipeline, Context& context, const Scope* outer);
+
+}  // namespace sluice::proxy::embedded

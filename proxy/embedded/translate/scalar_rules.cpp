@@ -1,0 +1,131 @@
+#include <algorithm>
+
+#include "grammar/text.h"
+#include "proxy/embedded/translate/rules.h"
+#include "proxy/embedded/values/calendar.h"
+
+namespace sluice::proxy::embedded {
+namespace {
+
+Bound arithmetic_rule(Invocation& call) {
+  // In the order of Operation.
+  constexpr std::array<std::string_view, 7> names{"add", "subtract", "multiply", "divide", "mod", "pmod", "div"};
+  const auto name = std::ranges::find(names, call.name.substr(call.name.find('_') + 1));
+  return arithmetic(call.context(), static_cast<Operation>(name - names.begin()), std::move(call.arguments[0]),
+                    std::move(call.arguments[1]), call.name.starts_with("try_"));
+}
+
+Bound cast_rule(Invocation& call) {
+  return convert(call.context(), std::move(call.arguments[0]), type_from(sql::DataType{sql::ascii_upper_case(call.name)}));
+}
+
+// The kernels round, bround, ceil and floor.
+Bound rounded(Invocation& call, std::string_view kernel) {
+  Type type = call.type(0);
+  const int places = static_cast<int>(std::clamp<std::int64_t>(call.constant(1).whole(), -400, 400));
+  if (type.is(Kind::decimal)) {
+    const int whole = type.precision - type.scale + 1, scale = std::clamp(places, 0, type.scale);
+    type = Type::decimal(std::max(whole, 1 - places) + scale, scale);
+  }
+  return call_kernel(call.context(), kernel, {call.arguments[0], literal(places, Kind::integer)}, type);
+}
+
+Bound whole_rule(Invocation& call) {
+  const std::string_view kernel = call.name == "floor" ? "floor" : "ceil";
+  Bound& number = call.arguments[0];
+  if (call.arguments.size() == 2) {
+    number = convert(call.context(), number, as_decimal(number.type));
+    return rounded(call, kernel);
+  }
+  if (number.type.is_integral()) return convert(call.context(), number, Kind::bigint);
+  if (number.type.is(Kind::decimal) && number.type.scale == 0) return number;
+  const Type type = number.type.is_floating() ? Kind::bigint : Type::decimal(number.type.precision - number.type.scale + 1, 0);
+  return call_kernel(call.context(), kernel, {number, literal(0, Kind::integer)}, type);
+}
+
+Bound decode_rule(Invocation& call) {
+  if (call.arguments.size() == 2) {
+    const Bound bytes = convert(call.context(), call.arguments[0], Kind::binary);
+    return call_kernel(call.context(), "decode", {bytes, convert(call.context(), call.arguments[1], Kind::string)}, Kind::string);
+  }
+  return sharing(call.context(), {call.arguments.data()}, [&] {
+    std::vector<Bound> parts(call.arguments.begin() + 1, call.arguments.end());
+    for (std::size_t i = 0; i + 1 < parts.size(); i += 2) {
+      parts[i] = apply_operator(call.context(), sql::BinaryOperator::null_safe_equal, call.arguments[0], parts[i]);
+    }
+    return make_case(call.context(), std::move(parts));
+  });
+}
+
+Bound as_string(Invocation& call, Bound value) {
+  if (value.type.is_nested()) mismatch(call.name + "(" + value.label + ")", "it cannot take " + quoted(value.type) + " here");
+  return convert(call.context(), std::move(value), Kind::string);
+}
+
+Bound concat_rule(Invocation& call) {
+  std::vector<Bound>& parts = call.arguments;
+  const auto all_are = [&](Kind kind) { return !parts.empty() && std::ranges::all_of(parts, [&](const Bound& part) { return part.type.is(kind); }); };
+  if (all_are(Kind::array)) return call_kernel(call.context(), "array_concat", parts, unify(call.context(), parts, "concat"));
+  if (all_are(Kind::binary)) return call_kernel(call.context(), "concat", parts, Kind::binary);
+  for (Bound& part : parts) part = as_string(call, std::move(part));
+  return call_kernel(call.context(), "concat", parts, Kind::string);
+}
+
+Bound concat_ws_rule(Invocation& call) {
+  for (Bound& part : call.arguments) {
+    part = part.type.is(Kind::array) ? convert(call.context(), part, Type::array(Kind::string)) : as_string(call, part);
+  }
+  return call_kernel(call.context(), "concat_ws", call.arguments, Kind::string);
+}
+
+Bound now_rule(Invocation& call) {
+  const std::int64_t now = call.context().now;
+  if (call.name == "current_date" || call.name == "curdate") return literal(date_of(now), Kind::date);
+  return literal(now, call.name == "localtimestamp" ? Kind::timestamp_ntz : Kind::timestamp);
+}
+
+Bound date_part_rule(Invocation& call) {
+  // The function that gives the field, and the field's spellings.
+  constexpr std::array<std::pair<const char*, std::string_view>, 12> fields{{
+      {"year", " YEAR Y YEARS YR YRS "}, {"_yearofweek", " YEAROFWEEK "}, {"quarter", " QUARTER QTR "},
+      {"month", " MONTH MON MONS MONTHS "}, {"weekofyear", " WEEK W WEEKS "}, {"day", " DAY D DAYS "},
+      {"dayofweek", " DAYOFWEEK DOW "}, {"weekday", " DAYOFWEEK_ISO DOW_ISO "}, {"dayofyear", " DOY "},
+      {"hour", " HOUR H HOURS HR HRS "}, {"minute", " MINUTE M MIN MINS MINUTES "}, {"second", " SECOND S SEC SECONDS SECS "},
+  }};
+  const std::string written = sql::ascii_upper_case(call.constant(0).text());
+  const auto field = std::ranges::find_if(fields, [&](const auto& each) { return !written.contains(' ') && each.second.contains(" " + written + " "); });
+  const std::string function = field == fields.end() ? "" : field->first;
+  const Bound& source = call.arguments[1];
+  const auto unit = unit_named(sql::ascii_upper_case(function));
+  if (function.empty() || (source.type.is_interval() && (!unit || *unit < source.type.first || *unit > source.type.last))) {
+    throw SqlError("INVALID_EXTRACT_FIELD", "Cannot extract " + written + " from \"" + source.label + "\".");
+  }
+  const Type seconds = Type::decimal(8, 6);
+  if (source.type.is_interval()) {
+    const Type type = unit == Unit::second ? seconds : unit == Unit::year || unit == Unit::day ? Kind::integer : Kind::tinyint;
+    return call_kernel(call.context(), "interval_part", {source, literal(static_cast<int>(*unit), Kind::integer)}, type);
+  }
+  if (unit == Unit::second) return call_kernel(call.context(), "exact_second", {call.apply("unix_micros", {source})}, seconds);
+  const Bound part = call.apply(function, {source});
+  return function == "weekday" ? arithmetic(call.context(), Operation::add, part, literal(1, Kind::integer)) : part;
+}
+
+constexpr Rule rules[] = {
+    {"arithmetic", arithmetic_rule},
+    {"cast", cast_rule},
+    {"round", [](Invocation& call) { return rounded(call, call.name); }},
+    {"whole", whole_rule},
+    {"decode", decode_rule},
+    {"concat", concat_rule},
+    {"concat_ws", concat_ws_rule},
+    {"now", now_rule},
+    {"date_part", date_part_rule},
+    {"typeof", [](Invocation& call) { return literal(lower_name_of(call.type(0)), Kind::string); }},
+    {"refuse", [](Invocation& call) -> Bound { throw Unsupported(call.name + " of this type"); }},
+};
+
+}  // namespace
+
+std::span<const Rule> scalar_rules() { return rules; }
+
+}  // namespace sluice::proxy::embedded

@@ -1,0 +1,207 @@
+#include <algorithm>
+
+#include "grammar/text.h"
+#include "proxy/embedded/translate/query.h"
+
+namespace sluice::proxy::embedded {
+namespace {
+
+// The item that `ORDER BY 2` or `GROUP BY 2` names, if the key is such a number.
+const Column* item_at(const sql::Expr& key, std::span<const Column> items, const std::string& clause) {
+  const auto* number = key.as<sql::NumberLiteral>();
+  const auto position = number != nullptr ? parse_integer(number->text) : std::nullopt;
+  if (!position || !in_range(*position, Kind::integer)) return nullptr;
+  if (*position < 1 || std::cmp_greater(*position, items.size())) {
+    throw SqlError(clause + "_BY_POS_OUT_OF_RANGE", clause + " BY position " + number->text + " is not in the select list, which has " + std::to_string(items.size()) + " items.");
+  }
+  return &items[static_cast<std::size_t>(*position - 1)];
+}
+
+std::string bind_count(const std::string& clause, const sql::Box<sql::Expr>& count, Context& context) {
+  if (!count) return "";
+  const Bound value = bind(*count, Scope{context});
+  if (!value.type.is_integral() || (value.constant && (value.constant->is_null() || value.constant->whole() < 0))) {
+    throw SqlError("INVALID_LIMIT_LIKE_EXPRESSION", clause + " needs a whole number that is not negative, not " + value.label + ".");
+  }
+  return " " + clause + " " + (value.constant ? std::to_string(value.constant->whole()) : value.sql);
+}
+
+// ORDER BY, LIMIT and OFFSET. `key_of` translates a key that is not a position.
+std::string ordering_sql(const sql::Ordering& ordering, std::span<const Column> items, Context& context,
+                         const std::function<std::string(const Bound&)>& key_sql, const std::function<Bound(const sql::Expr&)>& key_of) {
+  std::vector<std::string> keys;
+  const auto add = [&](const Bound& value, const sql::SortKey& key) { keys.push_back(key_sql(value) + direction_of(key)); };
+  if (ordering.order_by_all) {
+    for (const Column& item : items) add(of_column(item), ordering.order_by.front());
+  } else {
+    // All rows are in one partition here, so sorting each partition sorts them all.
+    std::vector<sql::SortKey> clustered;
+    for (const sql::Expr& key : ordering.cluster_by) clustered.push_back({key});
+    for (const sql::SortKey& key : !ordering.order_by.empty() ? ordering.order_by : !ordering.sort_by.empty() ? ordering.sort_by : clustered) {
+      const Column* item = item_at(key.value, items, "ORDER");
+      add(item != nullptr ? of_column(*item) : key_of(key.value), key);
+    }
+  }
+  return (keys.empty() ? "" : " ORDER BY " + joined(keys)) + bind_count("LIMIT", ordering.limit, context) + bind_count("OFFSET", ordering.offset, context);
+}
+
+// DuckDB would read a bare number as a position.
+std::string never_a_position(const Bound& key) {
+  return key.sql.front() == 'c' || key.sql.back() == ')' ? key.sql : cast_sql(key.sql, key.type);
+}
+
+class SelectBinder {
+ public:
+  SelectBinder(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context, const Scope* outer)
+      : select_(select), ordering_(ordering), from_(from), context_(context),
+        plain_{context, from != nullptr ? std::span(from->columns) : std::span<const Column>(), outer} {}
+
+  Rows translate() {
+    if (select_.script) throw Unsupported("TRANSFORM");
+    std::string clauses = from_ != nullptr ? " FROM " + from_->sql : "";
+    if (select_.where) clauses += " WHERE " + bind_condition(*select_.where, plain_);
+    for (const sql::NamedExpr& item : select_.items) add_item(item);
+    if (generates_ && (findings_.windows > 0 || select_.qualify)) throw Unsupported("a generator and a window function in one SELECT");
+    for (const Column& item : items_) outputs_.push_back(context_.fresh_column(item.name, item.type));
+
+    const std::string group_by = select_.group_by ? bind_group_by(*select_.group_by) : "";
+    std::string later;
+    if (select_.having) later += " HAVING " + bind_condition(*select_.having, scope(Precedence::grouped_column));
+    const bool groups = select_.group_by || select_.having || findings_.aggregates > 0;
+    if (select_.qualify) later += " QUALIFY " + bind_condition(*select_.qualify, scope(groups ? Precedence::grouped_column : Precedence::column));
+    later += ordering_sql(ordering_, items_, context_, [&](const Bound& key) { return sort_key(key); }, [&](const sql::Expr& key) { return bind_sort_key(key); });
+    if (groups) clauses += " GROUP BY " + (group_by.empty() ? "()" : group_by);
+
+    std::size_t index = 0;
+    const std::string list = joined(items_, ", ", [&](const Column& item) { return item.sql + " AS " + outputs_[index++].sql; });
+    return {(select_.distinct ? "SELECT DISTINCT " : "SELECT ") + list + clauses + later, std::move(outputs_)};
+  }
+
+ private:
+  Scope scope(Precedence precedence) {
+    return {context_, plain_.columns, plain_.outer, &findings_, items_, precedence, group_keys_,
+            select_.windows.empty() ? ordering_.windows : select_.windows};
+  }
+
+  void add_item(const sql::NamedExpr& item) {
+    const Scope here = scope(Precedence::column);
+    const int aggregates = findings_.aggregates, windows = findings_.windows;
+    const auto* call = item.value.as<sql::Call>();
+    Columns added;
+    if (const auto* star = item.value.as<sql::Star>()) {
+      added = expand_star(*star, here);
+    } else if (const auto rows = call != nullptr ? bind_generator(call->name, call->arguments, here) : std::nullopt) {
+      if (std::exchange(generates_, true)) throw Unsupported("several generators in one SELECT");
+      added = generated_columns(*rows, "unnest(" + rows->sql + ")", item.aliases);
+      for (const Column& column : added) context_.copy_of(column.sql);
+    } else {
+      const Bound value = bind(item.value, here);
+      added.push_back(make_column(name_of(item, value), value.type, value.sql));
+    }
+    for (Column& column : added) {
+      column.qualifier.clear();
+      column.aggregates = findings_.aggregates != aggregates;
+      column.windows = findings_.windows != windows;
+      if (select_.distinct && column.type.contains(Kind::map)) mismatch("DISTINCT " + column.name, "maps cannot be compared");
+      items_.push_back(std::move(column));
+    }
+  }
+
+  std::string group_key(const Bound& key, bool in_set) {
+    if (is_volatile(key.sql)) throw Unsupported("GROUP BY a random value");
+    if (key.type.contains(Kind::map)) throw Unsupported("GROUP BY a map");
+    const std::string sql = never_a_position(key);
+    if (in_set && sql != key.sql && !sql.starts_with("CAST(CASE")) throw Unsupported("a constant in ROLLUP, CUBE or GROUPING SETS");
+    group_keys_.push_back(key.sql);
+    return sql;
+  }
+
+  std::string group_key(const sql::Expr& key, bool in_set) {
+    const auto each = [&](const auto& inner) { return group_key(inner, true); };
+    if (const auto* grouping = key.as<sql::Grouping>()) {
+      constexpr std::array<const char*, 3> words{"ROLLUP (", "CUBE (", "GROUPING SETS ("};
+      return words[static_cast<std::size_t>(grouping->kind)] + joined(grouping->sets, ", ", each) + ")";
+    }
+    if (const auto* row = key.as<sql::Row>(); row != nullptr && in_set) {
+      return "(" + joined(row->items, ", ", [&](const sql::NamedExpr& item) { return each(item.value); }) + ")";
+    }
+    const int aggregates = findings_.aggregates;
+    const Column* item = item_at(key, items_, "GROUP");
+    const Bound value = item != nullptr ? of_column(*item) : bind(key, scope(Precedence::column));
+    if (findings_.aggregates != aggregates || (item != nullptr && item->aggregates)) {
+      throw SqlError("GROUP_BY_AGGREGATE", "An aggregate cannot stand in GROUP BY, but " + value.label + " is one.");
+    }
+    context_.copy_of(value.sql);
+    return group_key(value, in_set);
+  }
+
+  std::string bind_group_by(const sql::GroupBy& group_by) {
+    std::vector<std::string> keys;
+    for (const Column& item : group_by.all ? std::span(items_) : std::span<Column>()) {
+      if (!item.aggregates && !item.windows) keys.push_back(group_key(of_column(item), false));
+    }
+    for (const sql::Expr& key : group_by.keys) keys.push_back(group_key(key, group_by.suffix != sql::GroupSuffix::none));
+    if (group_by.grouping_sets) {
+      const std::set<std::string> listed(group_keys_.begin(), group_keys_.end());
+      group_keys_.clear();
+      const std::string sets = group_key(*group_by.grouping_sets, true);
+      if (listed != std::set(group_keys_.begin(), group_keys_.end())) throw Unsupported("GROUP BY keys that differ from those of its GROUPING SETS");
+      return sets;
+    }
+    if (group_by.suffix == sql::GroupSuffix::none) return joined(keys);
+    return (group_by.suffix == sql::GroupSuffix::with_rollup ? "ROLLUP (" : "CUBE (") + joined(keys) + ")";
+  }
+
+  Bound bind_sort_key(const sql::Expr& key) {
+    findings_.columns.clear();
+    Bound value = bind(key, scope(Precedence::alias));
+    const auto is_item = [&](const std::string& sql) { return std::ranges::contains(items_, sql, &Column::sql); };
+    if (select_.distinct && !is_item(value.sql) && !std::ranges::all_of(findings_.columns, is_item)) {
+      throw SqlError("UNRESOLVED_COLUMN", "With SELECT DISTINCT, ORDER BY can use only what is selected, and " + value.label + " is not.");
+    }
+    if (is_volatile(value.sql) && key.as<sql::ColumnRef>() == nullptr && key.as<sql::Call>() == nullptr &&
+        std::ranges::any_of(items_, is_volatile, &Column::sql)) {
+      throw Unsupported("ORDER BY an expression of a selected random value");
+    }
+    return value;
+  }
+
+  std::string sort_key(const Bound& key) {
+    const auto item = std::ranges::find(items_, key.sql, &Column::sql);
+    if (item != items_.end() && !key.type.is_nested()) return outputs_[static_cast<std::size_t>(item - items_.begin())].sql;
+    return key.type.is_nested() ? sortable(context_, key) : never_a_position(key);
+  }
+
+  const sql::Select& select_;
+  const sql::Ordering& ordering_;
+  const From* from_;
+  Context& context_;
+  const Scope plain_;
+  Findings findings_;
+  Columns items_, outputs_;
+  std::vector<std::string> group_keys_;
+  bool generates_ = false;
+};
+
+}  // namespace
+
+std::string name_of(const sql::NamedExpr& item, const Bound& value) {
+  if (item.aliases.size() > 1) throw SqlError("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator such as posexplode takes several aliases.");
+  return item.aliases.empty() ? value.name.value_or(value.label) : item.aliases.front();
+}
+
+Rows bind_select(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context, const Scope* outer) {
+  return SelectBinder(select, ordering, from, context, outer).translate();
+}
+
+From bind_ordering(From from, const sql::Ordering& ordering, Context& context, const Scope* outer) {
+  if (sql::is_empty(ordering)) return from;
+  Columns visible = from.columns;
+  std::erase_if(visible, std::mem_fn(&Column::hidden));
+  const Scope scope{context, from.columns, outer};
+  const auto key_sql = [&](const Bound& key) { return key.type.is_nested() ? sortable(context, key) : never_a_position(key); };
+  from.sql = extended(from, "", ordering_sql(ordering, visible, context, key_sql, [&](const sql::Expr& key) { return bind(key, scope); }));
+  return from;
+}
+
+}  // namespace sluice::proxy::embedded
