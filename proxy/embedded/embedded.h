@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,8 @@ struct FileTable {
   std::optional<FileFormat> format;  // Absent: by the files' endings.
   std::string comment;
   std::map<std::string, std::string> column_comments;
-  std::map<std::string, std::string> column_types;
-  std::map<std::string, std::string> csv_options;
-  std::string origin;  // Where the configuration lists it, for messages.
+  std::map<std::string, std::string> column_types;  // For CSV, in Databricks' spelling.
+  std::map<std::string, std::string> csv_options;   // By the names of DuckDB's reader.
 
   bool operator==(const FileTable&) const = default;
 };
@@ -35,7 +35,6 @@ struct FileTable {
 struct DatabaseFile {
   std::string catalog;
   std::filesystem::path path;
-  std::string origin;
 
   bool operator==(const DatabaseFile&) const = default;
 };

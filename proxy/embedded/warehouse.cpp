@@ -6,6 +6,7 @@
 #include "proxy/embedded/demo.h"
 #include "proxy/embedded/embedded.h"
 #include "proxy/embedded/engine/workers.h"
+#include "proxy/embedded/files/files.h"
 
 namespace sluice::proxy {
 namespace {
@@ -23,7 +24,7 @@ class EmbeddedWarehouse final : public Warehouse {
  public:
   explicit EmbeddedWarehouse(const EmbeddedSettings& settings) : database_(settings.memory_bytes) {
     Connection connection(database_);
-    contents_ = create_demo(connection);
+    contents_ = settings.demo ? create_demo(connection) : open_files(settings, connection);
     database_.lock(contents_.files);
   }
 

@@ -58,12 +58,27 @@ Connection::Connection(const Database& database) {
   if (duckdb_connect(database.handle_.get(), std::out_ptr(handle_)) != State::success) throw EngineError("Cannot connect.");
 }
 
-void Connection::query(const std::string& sql, const std::map<std::string, std::string>& parameters,
-                       std::span<const Type> types, const std::function<bool(std::span<const Value>)>& take) {
-  // Preparing refuses a text of several statements.
+// Preparing refuses a text of several statements.
+duck::Owned<duck::Prepared, duck::duckdb_destroy_prepare> Connection::prepare(const std::string& sql) {
   duck::Owned<duck::Prepared, duck::duckdb_destroy_prepare> prepared;
   const State state = duckdb_prepare(handle_.get(), sql.c_str(), std::out_ptr(prepared));
   if (state != State::success) throw EngineError(duckdb_prepare_error(prepared.get()));
+  return prepared;
+}
+
+std::vector<std::pair<std::string, duck::OwnedType>> Connection::columns_of(const std::string& sql) {
+  const auto prepared = prepare(sql);
+  std::vector<std::pair<std::string, duck::OwnedType>> columns;
+  for (Index i = 0; i < duckdb_prepared_statement_column_count(prepared.get()); ++i) {
+    columns.emplace_back(duck::take_string(duckdb_prepared_statement_column_name(prepared.get(), i)),
+                         duckdb_prepared_statement_column_logical_type(prepared.get(), i));
+  }
+  return columns;
+}
+
+void Connection::query(const std::string& sql, const std::map<std::string, std::string>& parameters,
+                       std::span<const Type> types, const std::function<bool(std::span<const Value>)>& take) {
+  const auto prepared = prepare(sql);
   for (const auto& [name, text] : parameters) {
     if (Index index = 0; duckdb_bind_parameter_index(prepared.get(), &index, name.c_str()) == State::success) {
       duckdb_bind_varchar_length(prepared.get(), index, text.data(), text.size());
@@ -131,9 +146,8 @@ Database::Database(std::uint64_t memory_bytes) {
   for (const auto& [name, value] : options) {
     if (duckdb_set_config(config.get(), name, value) != State::success) throw EngineError(std::string("Cannot set ") + name);
   }
-  std::unique_ptr<char, decltype(&duck::duckdb_free)> error(nullptr, duck::duckdb_free);
-  const State state = duckdb_open_ext(nullptr, std::out_ptr(handle_), config.get(), std::out_ptr(error));
-  if (state != State::success) throw EngineError(error.get());
+  char* error = nullptr;
+  if (duckdb_open_ext(nullptr, std::out_ptr(handle_), config.get(), &error) != State::success) throw EngineError(duck::take_string(error));
 }
 
 void Database::lock(const std::vector<std::string>& files) {

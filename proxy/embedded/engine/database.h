@@ -33,11 +33,15 @@ class Connection {
              const std::function<bool(std::span<const Value>)>& take);
   // For statements whose columns are all VARCHAR. NULL reads as empty.
   std::vector<std::vector<std::string>> texts(const std::string& sql, std::size_t columns);
+  // The names and types of what a query would return.
+  std::vector<std::pair<std::string, duck::OwnedType>> columns_of(const std::string& sql);
   void run(const std::string& sql) { texts(sql, 0); }
   void interrupt() { duck::duckdb_interrupt(handle_.get()); }
 
  private:
   friend class Database;
+  duck::Owned<duck::Prepared, duck::duckdb_destroy_prepare> prepare(const std::string& sql);
+
   duck::Owned<duck::Connection, duck::duckdb_disconnect> handle_;
 };
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <string>
 
 namespace sluice::proxy::embedded::duck {
 
@@ -12,8 +13,9 @@ enum class State : int { success, error };
 
 // clang-format off
 enum class TypeId : int {
-  boolean = 1, tinyint = 2, smallint = 3, integer = 4, bigint = 5, float_ = 10, double_ = 11, timestamp = 12, date = 13,
-  varchar = 17, blob = 18, decimal = 19, list = 24, struct_ = 25, any = 34, null = 36,
+  boolean = 1, tinyint, smallint, integer, bigint, utinyint, usmallint, uinteger, ubigint, float_, double_,
+  timestamp, date, time, interval, hugeint, varchar, blob, decimal, timestamp_s, timestamp_ms, timestamp_ns,
+  enum_, list, struct_, map, timestamp_tz = 31, array = 33, any = 34, null = 36,
 };
 // clang-format on
 
@@ -52,6 +54,9 @@ void duckdb_free(void* memory);
 
 State duckdb_prepare(Connection* connection, const char* sql, Prepared** prepared);
 const char* duckdb_prepare_error(Prepared* prepared);
+Index duckdb_prepared_statement_column_count(Prepared* prepared);
+char* duckdb_prepared_statement_column_name(Prepared* prepared, Index column);
+LogicalType* duckdb_prepared_statement_column_logical_type(Prepared* prepared, Index column);
 State duckdb_bind_parameter_index(Prepared* prepared, Index* index, const char* name);
 State duckdb_bind_varchar_length(Prepared* prepared, Index index, const char* text, Index length);
 State duckdb_execute_prepared_streaming(Prepared* prepared, Result* result);
@@ -86,6 +91,10 @@ TypeId duckdb_get_type_id(LogicalType* type);
 std::uint8_t duckdb_decimal_width(LogicalType* type);
 std::uint8_t duckdb_decimal_scale(LogicalType* type);
 Index duckdb_struct_type_child_count(LogicalType* type);
+char* duckdb_struct_type_child_name(LogicalType* type, Index field);
+LogicalType* duckdb_struct_type_child_type(LogicalType* type, Index field);
+LogicalType* duckdb_list_type_child_type(LogicalType* type);
+LogicalType* duckdb_array_type_child_type(LogicalType* type);
 void duckdb_destroy_logical_type(LogicalType** type);
 
 Function* duckdb_create_scalar_function();
@@ -108,5 +117,11 @@ struct Release {
 template <typename T, void (*destroy)(T**)>
 using Owned = std::unique_ptr<T, Release<T, destroy>>;
 using OwnedType = Owned<LogicalType, duckdb_destroy_logical_type>;
+
+// Copies a string that DuckDB allocated, and frees it.
+inline std::string take_string(char* text) {
+  const std::unique_ptr<char, decltype(&duckdb_free)> owner(text, duckdb_free);
+  return text;
+}
 
 }  // namespace sluice::proxy::embedded::duck

@@ -28,7 +28,7 @@ class TooLarge : public std::runtime_error {
 
 // The text of each item, with a separator between them.
 template <typename Items, typename Text>
-std::string joined(const Items& items, std::string_view separator, Text text) {
+std::string joined(Items&& items, std::string_view separator, Text text) {
   std::string out;
   bool first = true;
   for (const auto& item : items) {

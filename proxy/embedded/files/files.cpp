@@ -1,0 +1,175 @@
+#include "proxy/embedded/files/files.h"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "grammar/text.h"
+
+namespace sluice::proxy::embedded {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::optional<FileFormat> format_of(fs::path file) {
+  if (file.extension() == ".gz" || file.extension() == ".zst") file = file.stem();
+  const std::string ending = sql::lower_case(file.extension().string());
+  if (ending == ".parquet") return FileFormat::parquet;
+  if (ending == ".csv" || ending == ".tsv") return FileFormat::csv;
+  if (ending == ".json" || ending == ".jsonl" || ending == ".ndjson") return FileFormat::json;
+  return std::nullopt;
+}
+
+// As Spark does, it passes over names that start with a dot or an underscore.
+std::vector<fs::path> files_of(const FileTable& table) {
+  const fs::path root = fs::absolute(table.path).lexically_normal();
+  if (!fs::exists(root)) throw std::runtime_error("there is no file or folder " + root.string());
+  if (!fs::is_directory(root)) return {root};
+  if (fs::exists(root / "_delta_log")) throw std::runtime_error("it is a Delta table, whose files also hold deleted rows; export it as Parquet");
+  std::vector<fs::path> files;
+  for (auto entry = fs::recursive_directory_iterator(root); entry != fs::recursive_directory_iterator(); ++entry) {
+    if (entry->path().filename().string().find_first_of("._") == 0) {
+      entry.disable_recursion_pending();
+    } else if (entry->is_symlink()) {
+      throw std::runtime_error(entry->path().string() + " is a link, which could lead out of the folder");
+    } else if (entry->is_regular_file()) {
+      files.push_back(entry->path());
+    }
+  }
+  if (files.empty()) throw std::runtime_error("the folder " + root.string() + " holds no files");
+  std::ranges::sort(files);
+  return files;
+}
+
+class Opener {
+ public:
+  explicit Opener(Connection& connection) : connection_(connection) {}
+
+  Contents result() && {
+    if (contents_.tables.empty()) throw policy::ConfigError("warehouse.databases: the files hold no tables");
+    const policy::ObjectName& first = contents_.tables.begin()->first;
+    contents_.default_namespace = {first.catalog, first.schema};
+    return std::move(contents_);
+  }
+
+  void add(const FileTable& table) {
+    const std::vector<fs::path> files = files_of(table);
+    const auto format = table.format ? table.format : format_of(files.front());
+    for (const fs::path& file : files) {
+      if (!format || (!table.format && format_of(file) != format)) {
+        throw std::runtime_error("the ending of " + file.string() + " does not show its format; set `format`, or move the file");
+      }
+      if (file.string().find_first_of("*?[") != std::string::npos) throw std::runtime_error("DuckDB would read " + file.string() + " as a pattern; rename it");
+      contents_.files.push_back(file.string());
+    }
+    if (format != FileFormat::csv && !(table.csv_options.empty() && table.column_types.empty())) {
+      throw std::runtime_error("`csv` and a column's `type` apply to CSV files only");
+    }
+    policy::TableInfo info = serve({table.name, "EXTERNAL", table.comment}, reader_of(table, *format, files),
+                                   format == FileFormat::parquet ? Kind::timestamp_ntz : Kind::timestamp);
+    for (const auto& [name, comment] : table.column_comments) column_named(info, name).comment = comment;
+    publish(std::move(info));
+  }
+
+  // DuckDB's own catalog is `main`, so each file is attached under a name of ours.
+  void add(const DatabaseFile& database) {
+    if (!fs::is_regular_file(database.path)) throw std::runtime_error("there is no file " + database.path.string());
+    const std::string alias = "attached_" + std::to_string(++names_);
+    connection_.run("ATTACH " + engine_string(fs::absolute(database.path).string()) + " AS " + alias + " (TYPE duckdb, READ_ONLY)");
+    const std::string here = " WHERE database_name = '" + alias + "'";
+    std::map<std::pair<std::string, std::string>, policy::TableInfo> tables;
+    for (const auto& row : connection_.texts("SELECT schema_name, table_name, 'MANAGED', comment, estimated_size::VARCHAR FROM duckdb_tables()" + here +
+                                                 " UNION ALL SELECT schema_name, view_name, 'VIEW', comment, NULL FROM duckdb_views()" + here, 5)) {
+      policy::TableInfo info{{database.catalog, sql::lower_case(row[0]), sql::lower_case(row[1])}, row[2], row[3]};
+      if (!row[4].empty()) info.approximate_rows = std::stoull(row[4]);
+      try {
+        tables[{row[0], row[1]}] = serve(info, alias + "." + engine_name(row[0]) + "." + engine_name(row[1]), Kind::timestamp_ntz);
+      } catch (const EngineError& error) {
+        if (info.kind != "VIEW") throw;
+        spdlog::warn("The view {} is left out: {}", policy::dotted(info.name), error.what());
+      }
+    }
+    for (const auto& row : connection_.texts("SELECT schema_name, table_name, column_name, comment, is_nullable::VARCHAR FROM duckdb_columns()" + here, 5)) {
+      const auto table = tables.find({row[0], row[1]});
+      if (table == tables.end()) continue;
+      policy::ColumnInfo& column = column_named(table->second, row[2]);
+      column.comment = row[3];
+      column.nullable = row[4] != "false";
+    }
+    for (const auto& row : connection_.texts("SELECT schema_name, table_name, unnest(constraint_column_names) FROM duckdb_constraints()" + here +
+                                                 " AND constraint_type = 'PRIMARY KEY'", 3)) {
+      tables.at({row[0], row[1]}).primary_key.push_back(row[2]);
+    }
+    for (auto& [name, info] : tables) publish(std::move(info));
+  }
+
+ private:
+  static policy::ColumnInfo& column_named(policy::TableInfo& table, const std::string& name) {
+    const auto found = std::ranges::find(table.columns, sql::fold_case(name), [](const policy::ColumnInfo& column) { return sql::fold_case(column.name); });
+    if (found != table.columns.end()) return *found;
+    throw std::runtime_error("it has no column " + name + "; its columns are " + joined(table.columns, ", ", std::mem_fn(&policy::ColumnInfo::name)));
+  }
+
+  std::string reader_of(const FileTable& table, FileFormat format, const std::vector<fs::path>& files) {
+    // Folders named key=value give columns, but only those inside the table's own.
+    const fs::path root = fs::absolute(table.path).lexically_normal();
+    const bool is_partitioned = files.front().lexically_relative(root).parent_path().string().contains('=');
+    if (is_partitioned && root.string().contains('=')) throw std::runtime_error("the path of a partitioned folder cannot hold '=' itself");
+    const std::string partitions = is_partitioned ? ", hive_partitioning = true" : ", hive_partitioning = false";
+    if (format == FileFormat::csv) {
+      return "(" + joined(files, " UNION ALL BY NAME ", [&](const fs::path& file) { return "FROM " + csv_reader(table, file, partitions, connection_); }) + ")";
+    }
+    const std::string list = "[" + joined(files, ", ", [](const fs::path& file) { return engine_string(file.string()); }) + "], union_by_name = true" + partitions;
+    if (format == FileFormat::parquet) return "read_parquet(" + list + ")";
+    // As in Spark, text that looks like a date stays text. Every record is read once here, so that no field is missed.
+    const auto columns = connection_.texts("DESCRIBE FROM read_json(" + list + ", sample_size = -1, dateformat = 'never', timestampformat = 'never')", 2);
+    return "read_json(" + list + ", columns = " + struct_sql(columns) + ")";
+  }
+
+  policy::TableInfo serve(policy::TableInfo info, const std::string& source, Kind plain_timestamp) {
+    StoredTable table{.source = "served_" + std::to_string(++names_)};
+    std::vector<std::string> items;
+    for (const auto& [name, type] : connection_.columns_of("FROM " + source)) {
+      const Conformed column = conform(engine_name(name), type.get(), plain_timestamp);
+      items.push_back(column.sql);
+      table.types.push_back(column.type);
+      info.columns.push_back({name, name_of(column.type)});
+    }
+    connection_.run("CREATE VIEW " + table.source + " AS SELECT " + joined(items) + " FROM " + source);
+    if (!contents_.tables.emplace(info.name, std::move(table)).second) throw std::runtime_error(policy::dotted(info.name) + " is served twice");
+    return info;
+  }
+
+  void publish(policy::TableInfo info) {
+    StoredTable& table = contents_.tables.at(info.name);
+    table.info = std::make_shared<policy::TableInfo>(std::move(info));
+  }
+
+  Connection& connection_;
+  Contents contents_;
+  int names_ = 0;
+};
+
+}  // namespace
+
+std::string struct_sql(const std::vector<std::vector<std::string>>& pairs) {
+  return "{" + joined(pairs, ", ", [](const auto& pair) { return engine_string(pair[0]) + ": " + engine_string(pair[1]); }) + "}";
+}
+
+Contents open_files(const EmbeddedSettings& settings, Connection& connection) {
+  Opener opener(connection);
+  const auto add = [&](const auto& source, const std::string& key) {
+    try {
+      opener.add(source);
+    } catch (const std::runtime_error& error) {
+      // What follows DuckDB's cause is advice on options that only DuckDB has.
+      const std::string_view cause = error.what();
+      throw policy::ConfigError(key + ": " + std::string(cause.substr(0, std::min({cause.find("\nPossible"), cause.find("\nThe search space"), cause.find("\n\n")}))));
+    }
+  };
+  for (const DatabaseFile& database : settings.databases) add(database, "warehouse.databases." + database.catalog);
+  for (const FileTable& table : settings.tables) add(table, "warehouse.tables." + policy::dotted(table.name));
+  return std::move(opener).result();
+}
+
+}  // namespace sluice::proxy::embedded

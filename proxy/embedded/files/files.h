@@ -1,0 +1,26 @@
+// The user's own files as tables. They are read in place, at each query.
+#pragma once
+
+#include "proxy/embedded/contents.h"
+#include "proxy/embedded/embedded.h"
+
+namespace sluice::proxy::embedded {
+
+// Throws a policy::ConfigError that names the table and the cause.
+Contents open_files(const EmbeddedSettings& settings, Connection& connection);
+
+// {'name': 'TYPE', ...}, as DuckDB's readers take their columns.
+std::string struct_sql(const std::vector<std::vector<std::string>>& pairs);
+
+// csv.cpp. A table function that reads the file in the way that was found to fit it, without guessing again.
+std::string csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options, Connection& connection);
+
+// stored_types.cpp
+struct Conformed {
+  Type type;
+  std::string sql;
+};
+// The Databricks type for a DuckDB value, and SQL that stores it as storage_of(type) says.
+Conformed conform(const std::string& sql, duck::LogicalType* type, Kind plain_timestamp);
+
+}  // namespace sluice::proxy::embedded
