@@ -70,6 +70,8 @@ class SelectBinder {
     const bool groups = select_.group_by || select_.having || findings_.aggregates > 0;
     if (select_.qualify) later += " QUALIFY " + bind_condition(*select_.qualify, scope(groups ? Precedence::grouped_column : Precedence::column));
     later += ordering_sql(ordering_, items_, context_, [&](const Bound& key) { return sort_key(key); }, [&](const sql::Expr& key) { return bind_sort_key(key); });
+    // DuckDB moves no condition through a LIMIT.
+    if (select_.is_barrier && !ordering_.limit) later += " LIMIT 4611686018427387904";
     if (groups) clauses += " GROUP BY " + (group_by.empty() ? "()" : group_by);
 
     std::size_t index = 0;
