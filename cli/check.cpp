@@ -61,12 +61,14 @@ Decision unreadable(std::size_t line, const std::string& cause) {
                               .hint = R"(Give one object a line, in UTF-8, as in {"id": "q1", "sql": "SELECT 1"}.)"})};
 }
 
+// A line whose only fault is its encoding is still answered under its id.
+json::value id_in(std::string_view line) {
+  boost::system::error_code error;
+  json::value request = json::parse(line, error, {}, {.allow_invalid_utf8 = true, .allow_invalid_utf16 = true});
+  return request.is_object() ? request.get_object()["id"] : nullptr;
+}
+
 Exit check_lines(const Judge& judge) {
-  // Bad text inside a string is the SQL parser's to report, under the line's id.
-  json::parse_options lenient;
-  lenient.numbers = json::number_precision::precise;
-  lenient.allow_invalid_utf8 = true;
-  lenient.allow_invalid_utf16 = true;
   std::cin.tie(nullptr);
   std::string line;
   for (std::size_t number = 1;; ++number) {
@@ -77,9 +79,9 @@ Exit check_lines(const Judge& judge) {
     if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
 
     boost::system::error_code error;
-    json::value request = json::parse(line, error, {}, lenient);
+    json::value request = json::parse(line, error);
     if (!request.is_object()) {
-      write_json(nullptr, unreadable(number, error ? "is not JSON (" + error.message() + ")" : "is not an object"));
+      write_json(id_in(line), unreadable(number, error ? "is not JSON (" + error.message() + ")" : "is not an object"));
       continue;
     }
     const json::value id = request.get_object()["id"];

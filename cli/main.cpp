@@ -38,11 +38,11 @@ class CommandLine {
   CommandLine() {
     app_.set_version_flag("--version", "sluice " + std::string(proxy::version()));
     app_.require_subcommand(1);
-    app_.footer("Try: sluice query --demo \"SELECT * FROM carriers\"");
     add_entrances();
     add_sql_commands();
     add_setup_commands();
     add_audit_commands();
+    app_.footer("Try: sluice query --demo \"SELECT * FROM carriers\"");
   }
 
   Exit run(std::vector<std::string> arguments) {
@@ -53,13 +53,15 @@ class CommandLine {
       std::rotate(comment, comment + 1, arguments.end());
       arguments.insert(arguments.end() - 1, "--");
     }
-    if (arguments.empty()) {
-      std::cerr << app_.help();
-      return Exit::usage;
-    }
     std::ranges::reverse(arguments);
     try {
       app_.parse(arguments);
+    } catch (const CLI::RequiredError&) {
+      // Only commands are required.
+      const std::vector<std::string> unknown = app_.remaining(true);
+      if (!unknown.empty()) std::cerr << "sluice: `" << plain_lines(unknown.front()) << "` is not a command\n\n";
+      std::cerr << app_.help();
+      return Exit::usage;
     } catch (const CLI::ParseError& error) {
       return app_.exit(error) == 0 ? Exit::done : Exit::usage;
     }

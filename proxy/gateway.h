@@ -48,8 +48,8 @@ class Gateway {
   Gateway(Warehouse& warehouse, AuditLog& audit, Limiter& limiter, Metrics& metrics, GatewayKeys keys);
   ~Gateway();
 
-  // Every call goes through here: it checks the right to `call.tool`, admits the call under the principal's rate
-  // and concurrency, runs `work`, and records the call if `work` did not. The methods below are for use inside `work`.
+  // Every call goes through here: it admits the call under the principal's rate and concurrency, checks the right
+  // to `call.tool`, runs `work`, and records the call if `work` did not. The methods below are for use inside `work`.
   using Work = std::function<Task<Outcome<>>()>;
   Task<Outcome<>> serve(const Call& call, std::string arguments_json, Work work);
 

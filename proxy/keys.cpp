@@ -74,7 +74,9 @@ std::string read_key_file(const fs::path& file) { return cleaned(read_file(file)
 std::string load_key(const Settings& settings, KeyUse use) {
   const KeyPlaces places = places_of(settings, use);
   if (auto key = supplied_key(places)) return *std::move(key);
-  return read_key_file(state_folder(settings) / "keys" / places.state_file);
+  const fs::path file = state_folder(settings) / "keys" / places.state_file;
+  if (fs::exists(file)) return read_key_file(file);
+  throw policy::ConfigError("there is no key at " + file.string() + ", and " + places.variable + " is not set");
 }
 
 std::string load_or_make_key(const Settings& settings, KeyUse use) {

@@ -121,7 +121,7 @@ Task<Outcome<>> record_judgement(Gateway::Parts& parts, const Call& call, Record
   record.list("tables", decision.tables).list("functions", decision.functions);
   if (decision.kind) record.text("kind", policy::name_of(*decision.kind));
   record.text("author", request.author == Author::caller ? "caller" : "tool");
-  if (request.author == Author::tool) add_arguments(record, call);
+  if (request.author == Author::tool) add_arguments(record, call, failure);
   co_await work_on(request.sql, [&] {
     add_received_sql(record, call, request.sql);
     add_sent_sql(record, call, approved);

@@ -101,8 +101,12 @@ void add_duration(Record& record, Clock::duration duration) {
   record.number("duration_us", static_cast<std::uint64_t>(duration / std::chrono::microseconds(1)));
 }
 
-void add_arguments(Record& record, const Call& call) {
-  if (keeps_literals(call)) record.text("arguments", visit_of(call).arguments, longest_text);
+void add_arguments(Record& record, const Call& call, const Failure* failure) {
+  // Nothing limits the number of calls that are refused for their rate.
+  const auto* refusal = std::get_if<policy::Refusal>(failure);
+  const bool is_over_rate = refusal != nullptr && refusal->rule == policy::Rule::rate;
+  if (keeps_literals(call))
+    record.text("arguments", visit_of(call).arguments, is_over_rate ? longest_name : longest_text);
 }
 
 void add_received_sql(Record& record, const Call& call, std::string_view sql) {
@@ -159,7 +163,7 @@ Record call_record(const Call& call, const Failure* failure, Clock::duration dur
   record.list("tables", std::ranges::to<std::vector>(visit.tables));
   record.list("lookups", std::ranges::to<std::vector>(visit.lookups | std::views::take(most_lookups)));
   if (visit.lookups.size() > most_lookups) record.number("count", visit.lookups.size());
-  add_arguments(record, call);
+  add_arguments(record, call, failure);
   add_duration(record, duration);
   return record;
 }

@@ -18,7 +18,7 @@ void add_verdict(Record& record, const Failure* failure);
 // Likewise before anything has run: a refusal's message is kept, and a fault leaves the verdict open.
 void add_early_verdict(Record& record, const Call& call, const Failure* failure);
 void add_duration(Record& record, Clock::duration duration);
-void add_arguments(Record& record, const Call& call);
+void add_arguments(Record& record, const Call& call, const Failure* failure);
 void add_received_sql(Record& record, const Call& call, std::string_view sql);
 void add_sent_sql(Record& record, const Call& call, std::span<const policy::ApprovedStatement> statements);
 void add_parameters(Record& record, const Call& call, std::span<const policy::Parameter> parameters);

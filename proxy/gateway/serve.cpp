@@ -8,16 +8,17 @@
 namespace sluice::proxy {
 namespace {
 
+policy::Refusal refuse_tool(std::string_view tool) {
+  return {.rule = policy::Rule::tool,
+          .message = "The tool `" + plain_text(first_bytes(tool, 100)) + "` is not available to you.",
+          .hint = "Use one of the tools that are listed."};
+}
+
 Task<Outcome<>> admit_and_work(Gateway::Parts& parts, const Call& call, const Gateway::Work& work) {
-  if (!call.access->may_use_tool(call.tool)) {
-    co_return std::unexpected(policy::Refusal{
-        .rule = policy::Rule::tool,
-        .message = "The tool `" + plain_text(first_bytes(call.tool, 100)) + "` is not available to you.",
-        .hint = "Use one of the tools that are listed."});
-  }
   try {
     const auto admission = co_await wait_for(call, parts.limiter.admit(*call.access, call.stop));
     if (!admission) co_return std::unexpected(admission.error());
+    if (!call.access->may_use_tool(call.tool)) co_return std::unexpected(refuse_tool(call.tool));
     co_return co_await work();
   } catch (const std::exception& error) {
     spdlog::error("A call to {} failed: {}", call.tool, plain_text(error.what()));
