@@ -62,10 +62,10 @@ proxy::LogReader open_log(const AuditOptions& options, const proxy::Settings& se
 // As the log writes times. With `is_end`, it is the first moment after the day or the second that the text names.
 std::string read_time(const std::string& option, const std::string& text, bool is_end) {
   if (text.empty()) return {};
-  for (const std::string_view format : {"%F", "%FT%TZ", "%FT%T%Ez", "%F %TZ", "%F %T%Ez"}) {
+  for (const std::string format : {"%F", "%FT%TZ", "%FT%T%Ez", "%F %TZ", "%F %T%Ez"}) {
     std::istringstream in(text);
     std::chrono::sys_time<std::chrono::microseconds> time;
-    if (text.find('-') != 4 || !(in >> std::chrono::parse(format.data(), time)) || in.peek() != EOF) continue;
+    if (text.find('-') != 4 || !(in >> std::chrono::parse(format, time)) || in.peek() != EOF) continue;
     constexpr std::chrono::sys_days earliest{};
     constexpr std::chrono::sys_days latest{2200y / 1 / 1};
     const std::chrono::microseconds span = format == "%F" ? 24h : text.contains('.') ? 1us : 1s;

@@ -19,7 +19,7 @@ std::size_t screen_width(std::string_view text) {
   std::size_t width = 0;
   for (std::size_t at = 0; at < text.size();) {
     UChar32 c = 0;
-    U8_NEXT(text.data(), at, text.size(), c);
+    U8_NEXT(text.data(), at, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
     if ((U_GET_GC_MASK(c) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
     const int kind = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
     width += kind == U_EA_WIDE || kind == U_EA_FULLWIDTH ? 2 : 1;

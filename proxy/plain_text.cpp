@@ -37,7 +37,7 @@ std::string plain_text(std::string_view text) {
 
     std::size_t size = 0;
     UChar32 c = 0;
-    U8_NEXT(text.data(), size, text.size(), c);
+    U8_NEXT(text.data(), size, text.size(), c);  // NOLINT(bugprone-inc-dec-in-conditions): ICU's macro.
     if (c < 0) {
       out += "\xEF\xBF\xBD";
     } else if (acts_on_a_screen(c)) {
