@@ -76,7 +76,7 @@ describeStatement: (DESCRIBE | DESC)
 
 insertStatement: INSERT how=(INTO | OVERWRITE) TABLE? table=qualifiedName
   (PARTITION LPAREN partition+=partitionColumn (COMMA partition+=partitionColumn)* RPAREN)?
-  (columns=identifierList | BY by=NAME)? (REPLACE WHERE replaceWhere=expression)? rows=bareQuery;
+  (columns=identifierList | BY by=NAME)? (REPLACE WHERE replaceWhere=expression)? rows=query;
 partitionColumn: column=qualifiedName (EQUAL value=expression)?;
 
 updateStatement: UPDATE table=qualifiedName alias=tableAlias? SET set=assignments (WHERE where=expression)?;

@@ -70,6 +70,9 @@ Finding judge_table(const TableUse& table, const Access& access) {
   if (table.use == Use::write) return judge_write(table, access);
   switch (table.kind) {
     case TableUse::Kind::path: return judge_path_table(table, access);
+    case TableUse::Kind::misquoted:
+      return Violation{Rule::table, table.at, "No table has a dot in its name.",
+                       "Quote each part on its own, as in " + shown(quoted(table.object)) + "."};
     case TableUse::Kind::malformed:
       if (table.name != nullptr) {
         return Violation{Rule::table, table.at, "A table's name has at most three parts.",

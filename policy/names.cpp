@@ -3,6 +3,7 @@
 #include "grammar/parse.h"
 #include "grammar/text.h"
 #include "policy/builtins.h"
+#include "policy/name_set.h"
 
 namespace sluice::policy {
 namespace {
@@ -21,11 +22,22 @@ bool is_path(const std::vector<std::string>& parts) {
   return parts.size() == 2 && parts[1].find_first_of("/\\:.") != std::string::npos;
 }
 
+// `schema.table` in one pair of backticks is a habit from BigQuery. No table has a dot in its name, so it is refused,
+// and listed as the table that was meant.
+std::optional<ObjectName> misquoted_table(const std::vector<std::string>& parts, const Namespace& defaults) {
+  if (parts.size() != 1 || !parts[0].contains('.')) return std::nullopt;
+  const auto meant = split_name(parts[0]);
+  return meant ? complete(*meant, defaults) : std::nullopt;
+}
+
 void resolve_table(TableUse& table, const Namespace& defaults) {
   std::vector<std::string>& parts = table.name->parts;
   if (is_path(parts)) {
     table.kind = TableUse::Kind::path;
     parts[0] = sql::lower_case(parts[0]);
+  } else if (auto meant = misquoted_table(parts, defaults)) {
+    table.kind = TableUse::Kind::misquoted;
+    table.object = *std::move(meant);
   } else if (auto object = complete(parts, defaults)) {
     table.kind = TableUse::Kind::table;
     table.object = *std::move(object);
@@ -117,7 +129,7 @@ void resolve_names(sql::Statement& statement, Reach& reach, const Namespace& def
 }
 
 std::string listed_name(const TableUse& table) {
-  if (table.kind == TableUse::Kind::table) return dotted(table.object);
+  if (table.kind == TableUse::Kind::table || table.kind == TableUse::Kind::misquoted) return dotted(table.object);
   if (table.name == nullptr) return {};
   return table.kind == TableUse::Kind::path ? joined(table.name->parts) : sql::lower_case(joined(table.name->parts));
 }

@@ -21,7 +21,7 @@ struct TableUse {
   bool sees_ctes = true;                // False in the few clauses where Spark looks for no CTE.
 
   // Set by `resolve_names`.
-  enum class Kind { table, path, malformed } kind = Kind::malformed;
+  enum class Kind { table, path, misquoted, malformed } kind = Kind::malformed;
   ObjectName object;
 };
 
