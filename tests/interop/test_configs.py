@@ -87,7 +87,7 @@ def sections(value, schema, path=()):
 
 WAREHOUSES = [
     {"type": "databricks", "credential": {"profile": "p"}},
-    {"type": "demo"},
+    {"type": "duckdb", "tables": {"a.b.c": {"path": "p", "csv": {}, "columns": {"d": {}}}}},
 ]
 
 
