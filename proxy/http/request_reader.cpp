@@ -29,10 +29,6 @@ struct RequestReader::State {
     if (bytes.empty()) return {};
     boost::system::error_code error;
     bytes.erase(0, parser->put(boost::asio::buffer(bytes), error));
-    // The parser puts no bound of its own on a chunk's first line.
-    if (error == beast::http::error::need_more && bytes.size() > limits.header_bytes) {
-      error = beast::http::error::header_limit;
-    }
     if (error && error != beast::http::error::need_more) return std::unexpected(explain(error));
     return {};
   }

@@ -14,11 +14,12 @@ from serving import Server, demo_config, token_of
 
 SUITE = Path(__file__).with_name("node_modules") / ".bin/conformance"
 IN_BOTH = ["completion-complete", "dns-rebinding-protection", "prompts-list", "resources-list", "tools-list"]
-IN_BOTH += ["server-sse-multiple-streams"]
 SCENARIOS = {
     "2025-11-25": [*IN_BOTH, "logging-set-level", "ping", "server-initialize", "server-session-lifecycle"],
     "2026-07-28": [*IN_BOTH, "caching", "http-header-validation", "sep-2164-resource-not-found", "server-stateless"],
 }
+# Under 2025-11-25 this one only warns that it cannot run without a session id.
+SCENARIOS["2026-07-28"].append("server-sse-multiple-streams")
 # Checks within server-stateless that call the suite's own tools.
 NEED_FIXTURE_TOOLS = {
     "sep-2575-server-rejects-undeclared-capability",
@@ -32,6 +33,7 @@ def pump(source, sink, edit=bytes):
     with contextlib.suppress(OSError):
         while data := source.recv(65536):
             sink.sendall(edit(data))
+    with contextlib.suppress(OSError):
         sink.shutdown(socket.SHUT_WR)
 
 

@@ -91,7 +91,8 @@ def test_size_and_depth(server):
     assert server.post(json.dumps(PING) + " " * 3_900_000).status == 200
     assert server.post(" " * 8_000_000).status == 413
     assert server.post(iter([b" " * 100_000] * 50)).status == 413
-    assert statuses(server, HEAD + b"Transfer-Encoding: chunked\r\n\r\n1;" + b"x" * 100_000) == [431]
+    assert statuses(server, HEAD + b"Transfer-Encoding: chunked\r\n\r\n1;" + b"x" * 100_000) == [400]
+    assert statuses(server, HEAD + b"Transfer-Encoding: chunked\r\n\r\n0\r\n" + b"Trailing: x\r\n" * 10_000) == [431]
     assert "nested deeper" in server.post("[" * 100_000).text
 
 
