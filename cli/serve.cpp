@@ -15,6 +15,7 @@
 #include "proxy/http/operations.h"
 #include "proxy/http/server.h"
 #include "proxy/identity/token.h"
+#include "proxy/plain_text.h"
 
 namespace sluice::cli {
 namespace {
@@ -157,7 +158,7 @@ class Deployment {
       spdlog::info("Reloaded; the policy is now {}", current_.settings->policy_hash);
     } catch (const std::exception& error) {
       services_.audit.record_failed_reload(error.what());
-      spdlog::error("Not reloaded, so the last good settings stay: {}", error.what());
+      spdlog::error("Not reloaded, so the last good settings stay: {}", proxy::plain_text(error.what()));
     }
   }
 

@@ -1,13 +1,14 @@
 // Drives the official TypeScript client. Reads {target, mode, calls} on stdin, and prints {revision, tools, results}.
 import { json } from "node:stream/consumers";
-import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
+import { Client, ClientCredentialsProvider, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 
 const { target, mode, calls } = await json(process.stdin);
+const credentials = target.oauth
+  ? { authProvider: new ClientCredentialsProvider(target.oauth) }
+  : { requestInit: { headers: { Authorization: `Bearer ${target.token}` } } };
 const transport = target.url
-  ? new StreamableHTTPClientTransport(new URL(target.url), {
-      requestInit: { headers: { Authorization: `Bearer ${target.token}` } },
-    })
+  ? new StreamableHTTPClientTransport(new URL(target.url), credentials)
   : new StdioClientTransport({ command: target.command[0], args: target.command.slice(1), env: process.env });
 const client = new Client({ name: "interop", version: "1" }, { versionNegotiation: { mode } });
 await client.connect(transport);

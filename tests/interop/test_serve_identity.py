@@ -111,6 +111,19 @@ def test_a_stranger_is_told_where_to_sign_in(server, provider):
     wait_until(lambda: any(record.get("reason") == "missing" for record in server.records()))
 
 
+def test_an_official_client_finds_the_provider_and_signs_in(sluice, tmp_path, authority):
+    with Provider() as provider:
+        provider.token()  # Gives it a key.
+        config = secure_config(authority, provider)
+        with Server(sluice, tmp_path, config, authority.file) as server:
+            config["oidc"]["audience"] = server.url
+            server.reload(lambda: server.write(config))
+            client = {"clientId": "bobs-client", "clientSecret": "x", "expectedIssuer": provider.url}
+            target = server.target(None) | {"oauth": client}
+            session = CLIENTS["typescript 2026-07-28"](target, [("run_sql", {"query": COUNT})])
+            assert rows_of(session["results"][0]) == [[5000]]
+
+
 def test_tokens_rotate_and_expire(server):
     assert who(server, token="secret-of-next") == who(server, token=token_of("ann")) == ("ann", "token")
     for token in ("secret-of-old", "secret-of-nobody", digest(token_of("ann")), "a.b.c"):
