@@ -20,7 +20,7 @@ constexpr auto login_variables = std::to_array<const char*>(
      "DATABRICKS_CLIENT_SECRET", "DATABRICKS_AUTH_TYPE", "DATABRICKS_CONFIG_PROFILE"});
 
 bool is_variable_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
+  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '-'; });
 }
 
 // Quotes are taken off, and so is a comment after the value. Absent if a quote is not closed.

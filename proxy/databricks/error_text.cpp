@@ -63,7 +63,7 @@ std::string_view error_class_in(std::string_view message) {
 
 std::string_view state_in(std::string_view message) {
   constexpr std::string_view label = "SQLSTATE: ";
-  const std::size_t at = message.rfind(label);
+  const std::size_t at = message.rfind(label, message.find("\n== "));
   return at == npos ? "" : message.substr(at + label.size(), 5);
 }
 
@@ -184,6 +184,7 @@ std::string ErrorFilter::without_unknown_names(std::string_view text) const {
 
 std::string ErrorFilter::clean(std::string_view message, std::string_view sql_state) const {
   std::string text = boost::trim_copy(std::string(message));
+  boost::replace_all(text, ":\n", ": ");  // The sentence goes on.
   for (const std::string& secret : secrets_) boost::replace_all(text, secret, "***");
   const std::string_view error_class = error_class_in(text);
   if (sql_state.empty()) sql_state = state_in(text);
