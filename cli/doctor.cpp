@@ -48,7 +48,8 @@ class Report {
 // Makes nothing, since doctor is often run by another user than the one whom Sluice will run as.
 Finding folder_finding(const std::string& subject, const fs::path& folder, const std::string& key) {
   fs::path nearest = folder;
-  for (std::error_code ignored; nearest.has_relative_path() && !fs::exists(nearest, ignored);) nearest = nearest.parent_path();
+  for (std::error_code ignored; nearest.has_relative_path() && !fs::exists(nearest, ignored);)
+    nearest = nearest.parent_path();
   if (access((nearest / ".").c_str(), W_OK | X_OK) == 0) return {Level::ok, subject, folder.string()};
   return {Level::failed, subject, folder.string() + " cannot be written: " + std::strerror(errno),
           "Let this user write to " + nearest.string() + ", or name another folder in `" + key + "`."};

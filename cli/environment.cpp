@@ -20,7 +20,8 @@ constexpr auto login_variables = std::to_array<const char*>(
      "DATABRICKS_CLIENT_SECRET", "DATABRICKS_AUTH_TYPE", "DATABRICKS_CONFIG_PROFILE"});
 
 bool is_variable_name(std::string_view name) {
-  return !name.empty() && std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '-'; });
+  return !name.empty() &&
+         std::ranges::all_of(name, [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '.' || c == '-'; });
 }
 
 // Quotes are taken off, and so is a comment after the value. Absent if a quote is not closed.
@@ -47,7 +48,9 @@ proxy::Environment read_env_file(const std::string& file) {
     if (line.empty() || line.starts_with('#')) continue;
     if (constexpr std::string_view verb = "export "; line.starts_with(verb)) line.erase(0, verb.size());
     // The line is not repeated, since it may hold a secret.
-    const auto fault = [&](const char* cause) { return policy::ConfigError(file + ":" + std::to_string(number) + ": " + cause); };
+    const auto fault = [&](const char* cause) {
+      return policy::ConfigError(file + ":" + std::to_string(number) + ": " + cause);
+    };
     const std::size_t equals = line.find('=');
     const std::string name = boost::trim_copy(line.substr(0, equals));
     if (equals == std::string::npos || !is_variable_name(name)) throw fault("expected NAME=value");
@@ -73,13 +76,15 @@ std::string yaml_string(std::string_view text) {
 
 proxy::Environment read_environment(const std::string& env_file) {
   proxy::Environment variables = env_file.empty() ? proxy::Environment() : read_env_file(env_file);
-  const bool file_logs_in = std::ranges::any_of(login_variables, [&](const char* name) { return variables.contains(name); });
+  const bool file_logs_in =
+      std::ranges::any_of(login_variables, [&](const char* name) { return variables.contains(name); });
   for (char** entry = environ; *entry != nullptr; ++entry) {
     const std::string_view pair = *entry;
     const std::size_t equals = pair.find('=');
     if (equals == std::string_view::npos || equals + 1 == pair.size()) continue;
     const std::string_view name = pair.substr(0, equals);
-    if (!file_logs_in || !std::ranges::contains(login_variables, name)) variables.emplace(name, pair.substr(equals + 1));
+    if (!file_logs_in || !std::ranges::contains(login_variables, name))
+      variables.emplace(name, pair.substr(equals + 1));
   }
   return variables;
 }

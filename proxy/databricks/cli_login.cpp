@@ -40,7 +40,8 @@ std::string read_until_closed(int descriptor) {
 }
 
 // The program gets neither stdin nor stdout of this process, which may belong to an MCP client.
-std::expected<std::string, std::error_code> output_of(std::vector<std::string> command, const Environment& environment) {
+std::expected<std::string, std::error_code> output_of(std::vector<std::string> command,
+                                                      const Environment& environment) {
   std::vector<std::string> variables;
   for (const auto& [name, value] : environment) variables.push_back(name + '=' + value);
   std::array<int, 2> ends{};
@@ -67,14 +68,15 @@ Outcome<std::string> ask(const CliLogin& login) {
   if (program.empty()) program = "databricks";
   const auto output = output_of({program, "auth", "token", "--profile", login.profile}, login.environment);
   if (!output) {
-    return std::unexpected(Fault{FaultKind::warehouse, "The profile `" + login.profile +
-                                                           "` needs the Databricks CLI, which could not be run: " +
-                                                           output.error().message() +
-                                                           ". Put it on PATH, or set DATABRICKS_CLI_PATH."});
+    return std::unexpected(Fault{
+        FaultKind::warehouse, "The profile `" + login.profile + "` needs the Databricks CLI, which could not be run: " +
+                                  output.error().message() + ". Put it on PATH, or set DATABRICKS_CLI_PATH."});
   }
   if (std::string token = text(parse_json(*output), "/access_token"); !token.empty()) return token;
-  return std::unexpected(Fault{FaultKind::warehouse, "The Databricks CLI gave no token. Whoever runs Sluice must run "
-                                                     "`databricks auth login --profile " + login.profile + "`."});
+  return std::unexpected(Fault{FaultKind::warehouse,
+                               "The Databricks CLI gave no token. Whoever runs Sluice must run "
+                               "`databricks auth login --profile " +
+                                   login.profile + "`."});
 }
 
 }  // namespace

@@ -96,7 +96,8 @@ class Finder {
     }
     connection.warehouse_id = warehouse_id(login);
     connection.ca_file = settings_.ca_file;
-    if (connection.ca_file.empty()) connection.ca_file = first_of(environment_, {"REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"});
+    if (connection.ca_file.empty())
+      connection.ca_file = first_of(environment_, {"REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"});
     connection.proxy = {first_of(environment_, {"https_proxy", "HTTPS_PROXY"}),
                         first_of(environment_, {"no_proxy", "NO_PROXY"})};
     return connection;
@@ -111,12 +112,14 @@ class Finder {
 
   std::string warehouse_id(const Login& login) const {
     if (!settings_.warehouse_id.empty()) return settings_.warehouse_id;
-    std::string id = agreed(environment_, {"DATABRICKS_WAREHOUSE_ID", "DATABRICKS_SQL_WAREHOUSE_ID", "DATABRICKS_HTTP_PATH"},
-                            clean_warehouse_id);
+    std::string id =
+        agreed(environment_, {"DATABRICKS_WAREHOUSE_ID", "DATABRICKS_SQL_WAREHOUSE_ID", "DATABRICKS_HTTP_PATH"},
+               clean_warehouse_id);
     if (!id.empty()) return id;
     if (!login.warehouse_id.empty()) return checked(clean_warehouse_id(login.warehouse_id), login.credential.origin);
-    fail("No SQL warehouse is named. Set DATABRICKS_WAREHOUSE_ID, DATABRICKS_HTTP_PATH or `warehouse.warehouse_id`; "
-         "the warehouse's page shows it under Connection details");
+    fail(
+        "No SQL warehouse is named. Set DATABRICKS_WAREHOUSE_ID, DATABRICKS_HTTP_PATH or `warehouse.warehouse_id`; "
+        "the warehouse's page shows it under Connection details");
   }
 
   Secret secret_from(const SecretSource& source) const {
@@ -136,7 +139,8 @@ class Finder {
       return {{OAuthClient{source.client_id, secret_from(source.client_secret), source.scopes},
                "the OAuth client " + source.client_id}};
     }
-    return {{AccessToken{secret_from(source.token)}, "the token in " + source.token.variable + source.token.file.string()}};
+    return {
+        {AccessToken{secret_from(source.token)}, "the token in " + source.token.variable + source.token.file.string()}};
   }
 
   Login customary_login() {
@@ -218,7 +222,8 @@ std::expected<std::string, std::string> clean_host(std::string_view written) {
     return std::unexpected("expected the workspace's address, such as https://dbc-1234.cloud.databricks.com");
   }
   std::string host = std::string(url->scheme()) + "://" + std::string(url->encoded_host());
-  if (!url->port().empty() && !(url->scheme() == "https" && url->port() == "443")) host += ':' + std::string(url->port());
+  if (!url->port().empty() && !(url->scheme() == "https" && url->port() == "443"))
+    host += ':' + std::string(url->port());
   if (!http::may_contact(host)) return std::unexpected("use https://; plain HTTP is allowed only to this machine");
   return host;
 }

@@ -27,7 +27,8 @@ std::string advice_on_login(const ApiError& error, const Credential& credential)
   if (const auto* login = std::get_if<CliLogin>(&credential.method)) {
     return "Run `databricks auth login --profile " + login->profile + "`.";
   }
-  return "The token may have expired, belong to another workspace, or lack the scope unity-catalog:read. Make a new one.";
+  return "The token may have expired, belong to another workspace, or lack the scope unity-catalog:read. Make a new "
+         "one.";
 }
 
 Finding warehouse_finding(const ApiResult& reply, const std::string& id, const std::string& subject) {

@@ -33,6 +33,7 @@ constexpr auto advice_on_data = std::to_array<Advice>({
     {"REMAINDER_BY_ZERO", "Remainder by zero. try_mod gives NULL there."},
     {"CANNOT_PARSE_TIMESTAMP", "A text does not fit the date or time format. try_to_timestamp gives NULL for it."},
     {"INVALID_ARRAY_INDEX", "An array index is out of bounds. get and try_element_at give NULL there."},
+    {"USER_RAISED_EXCEPTION", "The statement raised an error of its own, whose text is withheld."},
     {"SCALAR_SUBQUERY_TOO_MANY_ROWS", "A subquery that is used as a value returned more than one row."},
 });
 
@@ -67,17 +68,17 @@ std::string_view state_in(std::string_view message) {
   return at == npos ? "" : message.substr(at + label.size(), 5);
 }
 
-// These classes of SQLSTATE arise before any row is read, or concern the service. Any other may quote a row in any way.
-bool cannot_quote_rows(std::string_view state) {
-  static constexpr auto classes = std::to_array<std::string_view>({"08", "0A", "28", "42", "53", "54", "57"});
-  return std::ranges::contains(classes, state.substr(0, 2));
-}
-
-std::string data_error(std::string_view error_class) {
-  const auto* advice = std::ranges::find_if(
-      advice_on_data, [&](const Advice& candidate) { return error_class.starts_with(candidate.error_class); });
-  if (advice != advice_on_data.end()) return std::string(advice->sentence);
-  return "The statement failed while it ran. Databricks' own words are withheld, since they may quote a row.";
+// An error that arises while rows are read may quote one in any way, so it is told in Sluice's words.
+std::optional<std::string_view> data_error(std::string_view message, std::string_view error_class,
+                                           std::string_view state) {
+  for (const Advice& advice : advice_on_data) {
+    if (error_class.starts_with(advice.error_class)) return advice.sentence;
+  }
+  // These classes of SQLSTATE arise before any row is read, or concern the service.
+  static constexpr auto harmless = std::to_array<std::string_view>({"", "08", "0A", "28", "42", "53", "54", "57"});
+  const bool is_crash = error_class.empty() && (message.contains("Exception") || message.contains("Job aborted"));
+  if (!is_crash && std::ranges::contains(harmless, state.substr(0, 2))) return std::nullopt;
+  return "It failed while running. Databricks' own words are withheld, since they may quote a row.";
 }
 
 // Up to the echo of the SQL, the plan, the stack trace or the names that Spark suggests.
@@ -190,8 +191,8 @@ std::string ErrorFilter::clean(std::string_view message, std::string_view sql_st
   if (sql_state.empty()) sql_state = state_in(text);
 
   std::string out = error_class.empty() ? "" : '[' + std::string(error_class) + "] ";
-  if (!sql_state.empty() && !cannot_quote_rows(sql_state)) {
-    out += data_error(error_class);
+  if (const auto own_words = data_error(text, error_class, sql_state)) {
+    out += *own_words;
   } else {
     const std::size_t start = error_class.empty() ? 0 : text.find(']') + 1;
     const std::string_view prose = first_bytes(prose_of(std::string_view(text).substr(start)), max_message_bytes);

@@ -76,6 +76,10 @@ bool rejects_token(const ApiError& error) {
   return error.status == 401 || (error.status == 403 && error.code != "PERMISSION_DENIED");
 }
 
+bool is_missing(const ApiError& error) {
+  return error.status == 404 && !error.code.empty() && error.code != "ENDPOINT_NOT_FOUND";
+}
+
 Task<ApiResult> exchange(http::Client& client, http::ClientRequest request, Persistence persistence) {
   const std::stop_token interrupt = persistence.at_most_once ? std::stop_token() : persistence.stop;
   int breakdowns = 0;

@@ -29,5 +29,7 @@ Task<ApiResult> exchange(http::Client& client, http::ClientRequest request, Pers
 
 // Whether the token itself was turned down, as opposed to what it asked for.
 bool rejects_token(const ApiError& error);
+// Whether the object does not exist. A 404 from a wrong host, or for a wrong path, says nothing of that.
+bool is_missing(const ApiError& error);
 
 }  // namespace sluice::proxy::databricks

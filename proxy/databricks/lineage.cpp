@@ -31,7 +31,8 @@ const policy::Access& own_access() {
 policy::Decision decide(const std::string& full_name) {
   const policy::ObjectName events{"system", "access", "table_lineage"};
   policy::CatalogFacts facts;
-  facts.tables[events] = std::make_shared<const policy::TableInfo>(policy::TableInfo{.name = events, .kind = "MANAGED"});
+  facts.tables[events] =
+      std::make_shared<const policy::TableInfo>(policy::TableInfo{.name = events, .kind = "MANAGED"});
   policy::Request request{.sql = std::string(lineage_sql),
                           .parameters = {{.name = "table_name", .value = full_name}},
                           .defaults = {events.catalog, events.schema}};
@@ -52,7 +53,8 @@ Lineage lineage_in(const ResultSet& events, const policy::ObjectName& table) {
     if (cell(notebook_column).empty() && cell(job_column).empty()) continue;
     for (const bool writes : {true, false}) {
       if ((writes ? target : source) == table && seen.emplace(writes, cell(notebook_column), cell(job_column)).second) {
-        lineage.entities.push_back({.writes = writes, .notebook_id = cell(notebook_column), .job_id = cell(job_column)});
+        lineage.entities.push_back(
+            {.writes = writes, .notebook_id = cell(notebook_column), .job_id = cell(job_column)});
       }
     }
   }
@@ -66,8 +68,10 @@ Outcome<Lineage> explained(const Failure& failure) {
   const auto* fault = std::get_if<Fault>(&failure);
   if (fault == nullptr) return Lineage{.note = "Lineage took too long; the warehouse may be starting. Try again soon."};
   if (fault->kind != FaultKind::statement) return std::unexpected(failure);
-  return Lineage{.note = "Lineage could not be read. Sluice's Databricks credential needs USE SCHEMA on system.access "
-                         "and SELECT on system.access.table_lineage. Databricks said: " + fault->message};
+  return Lineage{.note =
+                     "Lineage could not be read. Sluice's Databricks credential needs USE SCHEMA on system.access "
+                     "and SELECT on system.access.table_lineage. Databricks said: " +
+                     fault->message};
 }
 
 }  // namespace

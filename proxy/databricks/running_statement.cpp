@@ -22,7 +22,11 @@ policy::Refusal late(bool started, std::chrono::milliseconds limit) {
 }  // namespace
 
 RunningStatement::RunningStatement(Api& api, std::string id, const RunOptions& options, Clock::time_point sent_at)
-    : api(api), id(std::move(id)), start_limit_(options.start_limit), time_limit_(options.time_limit), sent_at_(sent_at) {}
+    : api(api),
+      id(std::move(id)),
+      start_limit_(options.start_limit),
+      time_limit_(options.time_limit),
+      sent_at_(sent_at) {}
 
 void RunningStatement::observe(json::value reply, Clock::time_point as_of) {
   const std::string state = text(reply, "/status/state");
@@ -39,6 +43,7 @@ Task<std::expected<void, ApiError>> RunningStatement::refresh(Persistence persis
   // One at a time: of two that crossed, one could take the result and the other report it closed.
   if (final_reply() || is_refreshing_.exchange(true)) co_return std::expected<void, ApiError>();
   ApiResult reply = co_await api.get(statement_path(id), std::move(persistence));
+  if (!reply && is_missing(reply.error())) reply = json::object{{"status", json::object{{"state", "CLOSED"}}}};
   if (reply && text(*reply, "/status/state").empty()) {
     reply = std::unexpected(
         ApiError{.failure = Fault{FaultKind::warehouse, "Databricks' reply is malformed: it has no state."}});

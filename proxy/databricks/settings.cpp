@@ -61,7 +61,9 @@ DatabricksSettings read_databricks_settings(const Setting& root, const std::file
   }
   if (const auto principals = root.find("principals")) {
     for (const Setting& principal : principals->entries()) {
-      if (const auto own = principal.find("credential")) { settings.principal_credentials[principal.key()] = read_credential(*own, folder); }
+      if (const auto own = principal.find("credential")) {
+        settings.principal_credentials[principal.key()] = read_credential(*own, folder);
+      }
     }
   }
   return settings;

@@ -56,11 +56,11 @@ Failure with_sentence(Failure failure, std::string_view sentence) {
   return failure;
 }
 
-Fault expired() { return {FaultKind::not_found, "Databricks no longer has this statement's result. Run it again."}; }
-
 Failure failure_of(const RunningStatement& statement, const json::value& reply) {
   const std::string state = text(reply, "/status/state");
-  if (state == "CLOSED") return expired();
+  if (state == "CLOSED") {
+    return Fault{FaultKind::not_found, "Databricks no longer has this statement's result. Run it again."};
+  }
   if (state == "CANCELED") {
     if (auto timeout = statement.timeout()) return *std::move(timeout);
     return Fault{FaultKind::statement, "The statement was cancelled: on request, or at its time limit."};
@@ -150,7 +150,6 @@ Task<Statements::Result> Statements::await(Shared statement, const Errand& erran
     const auto refreshed = co_await statement->refresh(patiently);
     if (statement->final_reply()) break;
 
-    if (!refreshed && refreshed.error().status == 404) co_return std::unexpected(expired());
     // Only this wait ends: the handle can be polled again.
     if (has_handle && (errand.stop.stop_requested() || !refreshed)) {
       watch_.add(statement);
@@ -207,8 +206,9 @@ Task<Execution> Statements::cancel_lost(Api& api, Failure cause, const RunOption
   bool stopped = false;
   if (!id.empty()) stopped = (co_await cancel(api, id)).has_value();
   co_return Execution{id, std::unexpected(with_sentence(
-      std::move(cause), stopped ? " The statement had started and is now cancelled; Sluice did not send it again."
-                                : " The statement may have run, so Sluice did not send it again."))};
+                              std::move(cause),
+                              stopped ? " The statement had started and is now cancelled; Sluice did not send it again."
+                                      : " The statement may have run, so Sluice did not send it again."))};
 }
 
 }  // namespace sluice::proxy::databricks

@@ -14,11 +14,6 @@ using policy::ObjectName;
 constexpr Clock::duration lifetime = 30s;
 const std::string root = "/api/2.1/unity-catalog";
 
-// A 404 from a wrong host, or for a wrong path, says nothing of the object.
-bool is_missing(const ApiError& error) {
-  return error.status == 404 && !error.code.empty() && error.code != "ENDPOINT_NOT_FOUND";
-}
-
 // Unity Catalog has no name with these in it, and a dot would make one name read as another.
 bool can_exist(const ObjectName& name) {
   return std::ranges::none_of(name.catalog + name.schema + name.name,

@@ -71,11 +71,21 @@ std::string type_of(const json::value& column) {
 
 ValueType::ValueType(const sql::DataType& type) {
   static constexpr auto forms = std::to_array<std::pair<std::string_view, Form>>({
-      {"BOOLEAN", Form::boolean},      {"TINYINT", Form::exact_number},   {"SMALLINT", Form::exact_number},
-      {"INT", Form::exact_number},     {"BIGINT", Form::exact_number},    {"DECIMAL", Form::exact_number},
-      {"BYTE", Form::exact_number},    {"SHORT", Form::exact_number},     {"LONG", Form::exact_number},
-      {"FLOAT", Form::floating_number}, {"DOUBLE", Form::floating_number}, {"ARRAY", Form::array},
-      {"MAP", Form::map},              {"STRUCT", Form::structure},       {"VARIANT", Form::variant},
+      {"BOOLEAN", Form::boolean},
+      {"TINYINT", Form::exact_number},
+      {"SMALLINT", Form::exact_number},
+      {"INT", Form::exact_number},
+      {"BIGINT", Form::exact_number},
+      {"DECIMAL", Form::exact_number},
+      {"BYTE", Form::exact_number},
+      {"SHORT", Form::exact_number},
+      {"LONG", Form::exact_number},
+      {"FLOAT", Form::floating_number},
+      {"DOUBLE", Form::floating_number},
+      {"ARRAY", Form::array},
+      {"MAP", Form::map},
+      {"STRUCT", Form::structure},
+      {"VARIANT", Form::variant},
   });
   for (const auto& [name, form] : forms) {
     if (name == type.name) form_ = form;

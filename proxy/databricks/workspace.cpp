@@ -34,7 +34,8 @@ class Directory {
       if (entity.notebook_id.empty() && job.tasks.size() == 1) entity.task = task.key;
       if (entity.notebook_id.empty() || task.notebook_path.empty()) continue;
       if (!notebook_ids_.contains(task.notebook_path)) co_await fetch_notebook_id(task.notebook_path);
-      if (notebook_ids_[task.notebook_path] == entity.notebook_id) entity.task += (entity.task.empty() ? "" : ", ") + task.key;
+      if (notebook_ids_[task.notebook_path] == entity.notebook_id)
+        entity.task += (entity.task.empty() ? "" : ", ") + task.key;
     }
   }
 
@@ -64,7 +65,8 @@ class Directory {
         job.tasks.push_back({text(task, "/task_key"), path.starts_with('/') ? path : ""});
       }
     };
-    if (!co_await api_.get_pages("/api/2.2/jobs/get?job_id=" + url_encoded(id), persistence_, take)) is_complete_ = false;
+    if (!co_await api_.get_pages("/api/2.2/jobs/get?job_id=" + url_encoded(id), persistence_, take))
+      is_complete_ = false;
   }
 
   Task<> fetch_notebook_id(const std::string& path) {
@@ -83,8 +85,9 @@ class Directory {
 
 std::optional<std::string> from_base64(std::string_view encoded) {
   std::string bytes(encoded.size(), '\0');
-  const int size = EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
-                                   reinterpret_cast<const unsigned char*>(encoded.data()), static_cast<int>(encoded.size()));
+  const int size =
+      EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()),
+                      reinterpret_cast<const unsigned char*>(encoded.data()), static_cast<int>(encoded.size()));
   if (size < 0) return std::nullopt;
   // OpenSSL counts the padding in.
   bytes.resize(static_cast<std::size_t>(size - int{encoded.ends_with('=')} - int{encoded.ends_with("==")}));
@@ -118,7 +121,8 @@ Task<Outcome<std::string>> read_notebook(Api& api, const std::string& path, std:
   if (text(*status, "/object_type") != "NOTEBOOK") {
     co_return std::unexpected(Fault{FaultKind::not_found, path + " is not a notebook."});
   }
-  const ApiResult exported = co_await api.get("/api/2.0/workspace/export?format=SOURCE&path=" + url_encoded(path), persistence);
+  const ApiResult exported =
+      co_await api.get("/api/2.0/workspace/export?format=SOURCE&path=" + url_encoded(path), persistence);
   if (!exported) co_return std::unexpected(lookup_failure(exported.error(), subject));
   auto source = from_base64(text(*exported, "/content"));
   if (!source || sql::first_invalid_utf8(*source)) {

@@ -8,7 +8,14 @@ import re
 from pyspark.sql import functions, types
 
 TYPE_NAMES = {"TINYINT": "BYTE", "SMALLINT": "SHORT", "BIGINT": "LONG", "VOID": "NULL"}
-NOT_CAST = (types.ArrayType, types.MapType, types.StructType, types.BinaryType, types.TimestampType, types.TimestampNTZType)
+NOT_CAST = (
+    types.ArrayType,
+    types.MapType,
+    types.StructType,
+    types.BinaryType,
+    types.TimestampType,
+    types.TimestampNTZType,
+)
 
 # Spark has no Delta log, so every table has this history.
 HISTORY = """SELECT 0L AS version, TIMESTAMP'2026-01-01' AS `timestamp`, 'owner@example.com' AS userName,
@@ -74,7 +81,9 @@ class Engine:
     def literal(self, parameter):
         value = functions.lit(parameter.get("value"))
         kind = parameter.get("type", "STRING")
-        return value if kind == "STRING" else functions.lit(self.spark.sql("SELECT 1").select(value.cast(kind)).first()[0])
+        return (
+            value if kind == "STRING" else functions.lit(self.spark.sql("SELECT 1").select(value.cast(kind)).first()[0])
+        )
 
     def run(self, text, parameters, job_group):
         key = (text, json.dumps(parameters))

@@ -88,13 +88,19 @@ class Handler(BaseHTTPRequestHandler):
         headers = {name.lower(): value for name, value in self.headers.items()}
         body = self.rfile.read(int(headers.get("content-length", 0)))
         query = dict(parse_qsl(url.query))
-        reply = self.server.answer(Request(self.command, unquote(url.path), query, headers, body, self.client_address[1]))
+        reply = self.server.answer(
+            Request(self.command, unquote(url.path), query, headers, body, self.client_address[1])
+        )
         if reply is None:
             self.close_connection = True
             return
         payload = reply.body if isinstance(reply.body, bytes) else json.dumps(reply.body).encode()
         self.send_response(reply.status)
-        for name, value in {"Content-Type": "application/json", "Content-Length": len(payload), **reply.headers}.items():
+        for name, value in {
+            "Content-Type": "application/json",
+            "Content-Length": len(payload),
+            **reply.headers,
+        }.items():
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(payload)

@@ -46,7 +46,9 @@ class Workspace(Server):
             "GET /api/2.0/sql/history/queries": self.statements.history,
             "GET /api/2.0/sql/warehouses/(.+)": self.warehouse,
             "GET /api/2.0/preview/scim/v2/Me": lambda _: {"userName": "sluice@example.com"},
-            "GET /api/2.0/settings/types/default_namespace_ws/names/default": lambda _: {"namespace": {"value": "main"}},
+            "GET /api/2.0/settings/types/default_namespace_ws/names/default": lambda _: {
+                "namespace": {"value": "main"}
+            },
             f"GET {CATALOG_API}/current-metastore-assignment": lambda _: {"default_catalog_name": "main"},
             f"GET {CATALOG_API}/(catalogs|schemas|tables)": self.list_objects,
             f"GET {CATALOG_API}/(catalogs|schemas|tables|functions)/(.+)": self.get_object,

@@ -52,7 +52,9 @@ def metastore(spark):
     )
     store.add_view("main.hr.salaries", "SELECT 1 AS id, 100 AS salary", table_type="MANAGED")
     store.add_view(
-        "main.sales.revenue", "SELECT region, sum(total) AS total FROM main.sales.orders GROUP BY 1", ["main.sales.orders"]
+        "main.sales.revenue",
+        "SELECT region, sum(total) AS total FROM main.sales.orders GROUP BY 1",
+        ["main.sales.orders"],
     )
     store.add_view("main.sales.payroll", "SELECT sum(salary) AS total FROM main.hr.salaries", ["main.hr.salaries"])
     store.add_view("main.sales.opaque", "SELECT 1 AS one")
@@ -80,4 +82,4 @@ def workspace(metastore):
 
 @pytest.fixture
 def driver(sluice, workspace, tmp_path):
-    return Driver(sluice, workspace, tmp_path)
+    return Driver(sluice, workspace.environment, tmp_path)

@@ -24,10 +24,10 @@ def eventually(condition, seconds=60):
 
 
 class Driver:
-    def __init__(self, binary, workspace, home):
+    def __init__(self, binary, login, home):
         self.binary = binary
         self.home = home
-        self.login = workspace.environment
+        self.login = login
         self.options = []
 
     @property

@@ -124,7 +124,9 @@ def secure(metastore, driver):
     """A stand-in behind TLS, whose certificate is ca.pem."""
     subject = ["-subj", "/CN=stand-in", "-addext", "subjectAltName=IP:127.0.0.1"]
     key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "key.pem"]
-    subprocess.run(["openssl", "req", "-x509", *key, *subject, "-out", "ca.pem"], cwd=driver.home, check=True, capture_output=True)
+    subprocess.run(
+        ["openssl", "req", "-x509", *key, *subject, "-out", "ca.pem"], cwd=driver.home, check=True, capture_output=True
+    )
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     tls.load_cert_chain(driver.home / "ca.pem", driver.home / "key.pem")
     with contextlib.closing(Workspace(metastore, tls)) as workspace:
@@ -180,7 +182,10 @@ def test_the_starter_file_holds_with_its_examples_switched_on(driver):
     driver.run("init")
     keys = ("host:", "warehouse_id:", "credential:", "audit:", "dir:", "deny:", "columns:", "rows:", "samples.")
     lines = (driver.home / "sluice.yaml").read_text().splitlines()
-    examples = [line.replace("# ", "", 1) if line.lstrip(" #").startswith(keys) and line.lstrip().startswith("#") else line for line in lines]
+    examples = [
+        line.replace("# ", "", 1) if line.lstrip(" #").startswith(keys) and line.lstrip().startswith("#") else line
+        for line in lines
+    ]
     assert sum(line != example for line, example in zip(lines, examples, strict=True)) == 10
     done = driver.run("check", "--offline", "--config", driver.write("all.yaml", "\n".join(examples)), "SELECT 1")
     assert done.returncode == 0, done.stderr
@@ -200,7 +205,11 @@ def test_doctor_names_the_views_that_are_refused(driver, workspace):
         ({"MAX_ROWS": "many"}, "file", "MAX_ROWS"),
         ({"DATABRICKS_TOKEN": ""}, "credential", "DATABRICKS_TOKEN"),
         ({"DATABRICKS_TOKEN": "dapi-expired"}, "credential", "Make a new one"),
-        ({"DATABRICKS_TOKEN": "", "DATABRICKS_CLIENT_ID": "a", "DATABRICKS_CLIENT_SECRET": "b"}, "credential", "service principal"),
+        (
+            {"DATABRICKS_TOKEN": "", "DATABRICKS_CLIENT_ID": "a", "DATABRICKS_CLIENT_SECRET": "b"},
+            "credential",
+            "service principal",
+        ),
         ({"DATABRICKS_WAREHOUSE_ID": "0000"}, "warehouse", "Connection details"),
         ({"XDG_STATE_HOME": "/dev/null/state"}, "audit folder", "audit.dir"),
     ],
@@ -218,4 +227,6 @@ def test_live_check_passes_on_the_stand_in(driver, workspace):
     done = subprocess.run([script, "main.sales.orders"], env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
     workspace.statements.denied_tables.add("main.sales.orders")
-    assert subprocess.run([script, "main.sales.orders"], env=environment, capture_output=True, timeout=300).returncode == 1
+    assert (
+        subprocess.run([script, "main.sales.orders"], env=environment, capture_output=True, timeout=300).returncode == 1
+    )

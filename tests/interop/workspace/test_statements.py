@@ -24,7 +24,11 @@ VALUES = [
     ("NULL", "VOID", None),
     ("array(1, NULL)", "ARRAY<INT>", [1, None]),
     ("map(1, true)", "MAP<INT, BOOLEAN>", {"1": True}),
-    ("named_struct('a b', '1', 'c', array(1.5))", "STRUCT<`a b`: STRING NOT NULL, c: ARRAY<DECIMAL(2,1)> NOT NULL>", {"a b": "1", "c": [1.5]}),
+    (
+        "named_struct('a b', '1', 'c', array(1.5))",
+        "STRUCT<`a b`: STRING NOT NULL, c: ARRAY<DECIMAL(2,1)> NOT NULL>",
+        {"a b": "1", "c": [1.5]},
+    ),
     ("parse_json('{\"a\": [1]}')", "VARIANT", {"a": [1]}),
 ]
 
@@ -71,7 +75,11 @@ def test_markdown_results(driver):
 def test_errors_help_and_hide(driver):
     driver.configure(columns={"main.sales.customers": {"ssn": "deny", "email": "hash"}})
     cases = [
-        ("SELECT totl FROM orders", ["UNRESOLVED_COLUMN", "`totl` cannot be resolved"], ["total", "Did you", "parquet"]),
+        (
+            "SELECT totl FROM orders",
+            ["UNRESOLVED_COLUMN", "`totl` cannot be resolved"],
+            ["total", "Did you", "parquet"],
+        ),
         ("SELECT sn FROM customers", ["`sn`"], ["ssn"]),
         ("SELECT region, total FROM orders GROUP BY region", ["MISSING_AGGREGATION", '"total"'], ["Aggregate ["]),
         ("SELECT CAST(name AS INT) FROM customers", ["CAST_INVALID_INPUT", "try_cast"], ["Ada", "== SQL"]),

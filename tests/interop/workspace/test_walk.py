@@ -83,7 +83,12 @@ def test_the_sql_tools(driver):
     driver.configure()
     with driver.client() as client:
         listed = client.call("list_tables", search="EACH ORDER")
-        orders = {"name": "main.sales.orders", "kind": "MANAGED", "column_count": 4, "comment": "One row for each order"}
+        orders = {
+            "name": "main.sales.orders",
+            "kind": "MANAGED",
+            "column_count": 4,
+            "comment": "One row for each order",
+        }
         assert listed == {"tables": [orders], "truncated": False}
 
         exact, huge, view = (client.call("describe_table", table=name) for name in ("orders", "customers", "revenue"))

@@ -32,7 +32,8 @@ TEST(Client, GivesStatusHeadersAndBodyAndFollowsNoRedirect) {
 }
 
 TEST(Client, APostOnAKeptConnectionThatDiesIsNotRepeated) {
-  ScriptedServer server([](const std::string& request) { return request.starts_with("GET") ? Reply({"ok"}) : Reply(); });
+  ScriptedServer server(
+      [](const std::string& request) { return request.starts_with("GET") ? Reply({"ok"}) : Reply(); });
   Client client;
   ASSERT_TRUE(run_blocking(client.send({.url = server.url()})));
   const auto response = run_blocking(client.send({.method = "POST", .url = server.url(), .body = "once"}));

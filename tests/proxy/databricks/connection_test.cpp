@@ -23,7 +23,8 @@ std::string found(const std::string& yaml, Environment environment, std::string_
   std::erase_if(environment, [](const auto& variable) { return variable.second.empty(); });
   std::string summary;
   try {
-    const auto connection = find_connection(read_databricks_settings(policy::Setting::parse(yaml, "f"), "/"), environment);
+    const auto connection =
+        find_connection(read_databricks_settings(policy::Setting::parse(yaml, "f"), "/"), environment);
     summary = connection.host + ' ' + connection.warehouse_id + ' ';
     const auto& method = connection.credential.method;
     if (const auto* token = std::get_if<AccessToken>(&method)) summary += reveal(token->token);
@@ -50,10 +51,14 @@ TEST(Connection, HostAndCredentialComeFromOneSource) {
       {none, {host, token}, "https://env.test w env-token"},
       {none, {}, "https://usual.test w usual-token"},
       {none, {{"DATABRICKS_CONFIG_PROFILE", "me"}}, "https://me.test w cli:me"},
-      {none, {{"DATABRICKS_HOST", "robot.test"}, {"DATABRICKS_WAREHOUSE_ID", ""}}, "https://robot.test fromprofile robot-secret"},
+      {none,
+       {{"DATABRICKS_HOST", "robot.test"}, {"DATABRICKS_WAREHOUSE_ID", ""}},
+       "https://robot.test fromprofile robot-secret"},
       {"warehouse: {host: file.test, warehouse_id: x}", {token}, "https://file.test x env-token"},
       {"warehouse: {credential: {profile: me}}", {host, token}, "https://me.test w cli:me"},
-      {"warehouse: {credential: {token_env: MINE}}", {host, token, {"MINE", "my-token"}}, "https://env.test w my-token"},
+      {"warehouse: {credential: {token_env: MINE}}",
+       {host, token, {"MINE", "my-token"}},
+       "https://env.test w my-token"},
       {none, {host, token, {"DATABRICKS_CLIENT_ID", "id"}, {"DATABRICKS_AUTH_TYPE", "pat"}}, "w env-token"},
 
       {none, {token}, "No Databricks host goes with the token in the environment"},
@@ -83,7 +88,8 @@ TEST(Connection, HostAndCredentialComeFromOneSource) {
 }
 
 TEST(Connection, TheFileMayNameItsDefaultProfile) {
-  EXPECT_EQ(found("{}", {}, std::string(profiles) + "[__settings__]\ndefault_profile = me"), "https://me.test w cli:me");
+  EXPECT_EQ(found("{}", {}, std::string(profiles) + "[__settings__]\ndefault_profile = me"),
+            "https://me.test w cli:me");
   EXPECT_TRUE(found("{}", {}, "[a]\nhost = a.test\ntoken = t").contains("Set DATABRICKS_CONFIG_PROFILE"));
   EXPECT_TRUE(found("{}", {}, "[a]\ndapi123").ends_with(":2: '=' character not found in line"));
 }
@@ -95,7 +101,8 @@ TEST(Connection, TakesHostsAndWarehousesAsPeopleCopyThem) {
   for (const char* host : {"", "a b", "https://user@a.test", "http://a.test", "ftp://a.test", "<your-host>"}) {
     EXPECT_FALSE(clean_host(host)) << host;
   }
-  for (const char* id : {"1a2b", "/sql/1.0/warehouses/1a2b", "sql/1.0/endpoints/1a2b/", "/sql/1.0/warehouses/1a2b?o=5"}) {
+  for (const char* id :
+       {"1a2b", "/sql/1.0/warehouses/1a2b", "sql/1.0/endpoints/1a2b/", "/sql/1.0/warehouses/1a2b?o=5"}) {
     EXPECT_EQ(clean_warehouse_id(id).value_or("error"), "1a2b") << id;
   }
   for (const char* id : {"", "../x", "My warehouse", "/sql/protocolv1/o/1/0101-abc"}) {

@@ -17,8 +17,10 @@ TEST(ErrorFilter, KeepsWhatHelpsAndNothingThatTheStatementLacks) {
        "[PARSE_SYNTAX_ERROR] Error near 'total'. SQLSTATE: 42601"},
       {"[TABLE_OR_VIEW_NOT_FOUND] `main`.`hr`.`salaries` is gone. SQLSTATE: 42P01",
        "[TABLE_OR_VIEW_NOT_FOUND] `main`.<hidden>.<hidden> is gone. SQLSTATE: 42P01"},
-      {"[INSUFFICIENT_PERMISSIONS] Insufficient privileges:\nUser doesn't have SELECT on 'main.sales.report'. SQLSTATE: 42501",
-       "[INSUFFICIENT_PERMISSIONS] Insufficient privileges: User doesn't have SELECT on 'main.sales.report'. SQLSTATE: 42501"},
+      {"[INSUFFICIENT_PERMISSIONS] Insufficient privileges:\nUser doesn't have SELECT on 'main.sales.report'. "
+       "SQLSTATE: 42501",
+       "[INSUFFICIENT_PERMISSIONS] Insufficient privileges: User doesn't have SELECT on 'main.sales.report'. SQLSTATE: "
+       "42501"},
       {"ada@example.com cannot read main.hr.salaries, or main.sales.report.",
        "<hidden> cannot read <hidden>, or main.sales.report."},
       {R"x([DATATYPE_MISMATCH] "sum(total)" is "DECIMAL(10,2)", not 'monday'. SQLSTATE: 42K09)x",
@@ -27,11 +29,12 @@ TEST(ErrorFilter, KeepsWhatHelpsAndNothingThatTheStatementLacks) {
        R"x([DATATYPE_MISMATCH] Cannot resolve "sum(***)" or ***. SQLSTATE: 42K09)x"},
       {"Cannot read abfss://box@lake.dfs.core.windows.net/hr/part-0 or /mnt/hr/x and/or dbfs:/hr.",
        "Cannot read <hidden> or <hidden> and/or <hidden>"},
-      {"java.lang.NumberFormatException: For input string: \"O\"Brien\" here\n\tat Parser.run",
-       "<hidden>: For input string: <hidden> here"},
+      {"For input string: \"O\"Brien\" here\n\tat Parser.run", "For input string: <hidden> here"},
+      {"java.lang.IllegalStateException: Ada",
+       "It failed while running. Databricks' own words are withheld, since they may quote a row."},
       {"Bad value 'never closed", "Bad value <hidden>"},
       {"[DUPLICATED_MAP_KEY] Duplicate map key Ada was found. SQLSTATE: 23505",
-       "[DUPLICATED_MAP_KEY] The statement failed while it ran. Databricks' own words are withheld, since they may "
+       "[DUPLICATED_MAP_KEY] It failed while running. Databricks' own words are withheld, since they may "
        "quote a row. SQLSTATE: 23505"},
       {"[DIVIDE_BY_ZERO] Ada SQLSTATE: 42000 SQLSTATE: 22012\n== SQL (line 1) ==\nSELECT 'SQLSTATE: 42000'",
        "[DIVIDE_BY_ZERO] Division by zero. try_divide gives NULL there. SQLSTATE: 22012"},

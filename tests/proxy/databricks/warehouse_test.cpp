@@ -16,10 +16,14 @@ using namespace std::chrono_literals;
 using Reply = ScriptedServer::Reply;
 
 policy::ApprovedStatement approved(const std::string& sql) {
-  const auto access = policy::Policy::read(policy::Setting::parse("{version: 1, roles: {r: {tables: {allow: ['*']}}}, principals: {p: {roles: [r]}}}", "f"))
+  const auto access = policy::Policy::read(
+                          policy::Setting::parse(
+                              "{version: 1, roles: {r: {tables: {allow: ['*']}}}, principals: {p: {roles: [r]}}}", "f"))
                           .default_principal();
   const policy::CatalogFacts facts;
-  return policy::authorize(policy::resolve({.sql = sql, .defaults = {"c", "s"}}, *access), *access, &facts).verdict.value().front();
+  return policy::authorize(policy::resolve({.sql = sql, .defaults = {"c", "s"}}, *access), *access, &facts)
+      .verdict.value()
+      .front();
 }
 
 class DatabricksWarehouse : public ::testing::Test {
@@ -57,7 +61,9 @@ class DatabricksWarehouse : public ::testing::Test {
   }
 
   Reply answer(const std::string& request) {
-    if (request.contains("/unity-catalog/")) return request.contains("own-token") ? Reply{R"({"error_code":"TABLE_DOES_NOT_EXIST"})", 404} : Reply{object.load()};
+    if (request.contains("/unity-catalog/"))
+      return request.contains("own-token") ? Reply{R"({"error_code":"TABLE_DOES_NOT_EXIST"})", 404}
+                                           : Reply{object.load()};
     if (request.contains("/cancel")) {
       if (cancels_to_lose-- <= 0) state = after_cancel_state.load();
       return {"{}"};
@@ -65,8 +71,9 @@ class DatabricksWarehouse : public ::testing::Test {
     const std::string now = state.load();
     // Reading the last chunk closes a statement.
     if (now == "SUCCEEDED") state = "CLOSED";
-    return {R"({"statement_id":"s1","status":{"state":")" + now +
-            R"("},"manifest":{"schema":{"columns":[{"name":"n","type_text":"INT"}]}},"result":{"data_array":[["7"]]}})"};
+    return {
+        R"({"statement_id":"s1","status":{"state":")" + now +
+        R"("},"manifest":{"schema":{"columns":[{"name":"n","type_text":"INT"}]}},"result":{"data_array":[["7"]]}})"};
   }
 
   std::atomic<const char*> state = "RUNNING";
