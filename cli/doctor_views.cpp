@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "policy/views.h"
+
 namespace sluice::cli {
 namespace {
 
@@ -59,8 +61,7 @@ class ViewCheck {
     for (const auto& table : ask(warehouse_.tables(schema, errand_))) {
       if (!access_.may_read(table.name)) continue;
       ++readable_;
-      const bool is_derived = table.kind.contains("VIEW") || table.kind == "STREAMING_TABLE";
-      if (is_derived && !access_.trusts(table.name) && has_time() && is_refused(table.name)) {
+      if (!policy::is_plain_table(table) && !access_.trusts(table.name) && has_time() && is_refused(table.name)) {
         refused_ += (refused_.empty() ? "" : ", ") + policy::dotted(table.name);
       }
     }

@@ -124,6 +124,9 @@ class CommandLine {
     add(app_, "init", "Write a starter policy file", init_command, init_)
         .add_option("FILE", init_.file, "Where to write it")
         ->capture_default_str();
+    add_source(add(app_, "doctor", "Check the file, the credentials, the warehouse and the audit folder",
+                   doctor_command, source_),
+               source_);
 
     CLI::App& token = *app_.add_subcommand("token", "Bearer tokens for agents")->require_subcommand(1);
     add(token, "new", "Mint a token, and print the digest for the policy file", token_new_command, token_)

@@ -33,6 +33,7 @@ constexpr auto advice_on_data = std::to_array<Advice>({
     {"REMAINDER_BY_ZERO", "Remainder by zero. try_mod gives NULL there."},
     {"CANNOT_PARSE_TIMESTAMP", "A text does not fit the date or time format. try_to_timestamp gives NULL for it."},
     {"INVALID_ARRAY_INDEX", "An array index is out of bounds. get and try_element_at give NULL there."},
+    {"INVALID_PARAMETER_VALUE", "A function was given a value that it does not accept for this parameter."},
     {"USER_RAISED_EXCEPTION", "The statement raised an error of its own, whose text is withheld."},
     {"SCALAR_SUBQUERY_TOO_MANY_ROWS", "A subquery that is used as a value returned more than one row."},
 });
@@ -140,7 +141,7 @@ bool ErrorFilter::knows(std::string_view text) const {
   return std::ranges::all_of(words_of(text), [&](const std::string& word) { return words_.contains(word); });
 }
 
-std::string ErrorFilter::without_unknown_quotes(std::string_view text) const {
+std::string ErrorFilter::without_unknown_quotes(std::string_view text, bool quotes_pair_up) const {
   std::string out;
   for (std::size_t at = 0; at < text.size();) {
     const char quote = text[at];
@@ -158,8 +159,8 @@ std::string ErrorFilter::without_unknown_quotes(std::string_view text) const {
       continue;
     }
     out += hidden;
-    // Spark doubles a backtick inside a name, but may leave other quotes bare, so those run to the last of their kind.
-    const std::size_t end = quote == '`' || close == npos ? close : text.rfind(quote);
+    // Free text may leave a quote bare inside a value, so there the value is taken to run to the last one.
+    const std::size_t end = quotes_pair_up || close == npos ? close : text.rfind(quote);
     at = end == npos ? text.size() : end + 1;
   }
   return out;
@@ -196,7 +197,8 @@ std::string ErrorFilter::clean(std::string_view message, std::string_view sql_st
   } else {
     const std::size_t start = error_class.empty() ? 0 : text.find(']') + 1;
     const std::string_view prose = first_bytes(prose_of(std::string_view(text).substr(start)), max_message_bytes);
-    out += boost::trim_copy(without_unknown_names(without_unknown_quotes(without_locations(prose))));
+    out +=
+        boost::trim_copy(without_unknown_names(without_unknown_quotes(without_locations(prose), !error_class.empty())));
   }
   return sql_state.empty() ? out : out + " SQLSTATE: " + std::string(sql_state);
 }

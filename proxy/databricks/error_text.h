@@ -22,7 +22,7 @@ class ErrorFilter {
 
  private:
   bool knows(std::string_view text) const;
-  std::string without_unknown_quotes(std::string_view text) const;
+  std::string without_unknown_quotes(std::string_view text, bool quotes_pair_up) const;
   std::string without_unknown_names(std::string_view text) const;
 
   std::set<std::string, std::less<>> words_;

@@ -30,7 +30,7 @@ std::string significant_digits(std::string_view number) {
 }
 
 bool survives_as_double(std::string_view text, double value) {
-  if (std::abs(value) >= 0x1p53) return false;
+  if (std::abs(value) > 0x1p53) return false;
   if (text.size() <= 15) return true;
   std::array<char, 32> shortest{};
   const char* end = std::to_chars(shortest.begin(), shortest.end(), value).ptr;

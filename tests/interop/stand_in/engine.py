@@ -72,7 +72,7 @@ class Engine:
             text = HISTORY
         for name in self.schemas:
             catalog, schema = name.split(".")
-            text = re.sub(rf"`?\b{catalog}`?\.`?{schema}`?\.", f"{catalog}__{schema}.", text)
+            text = re.sub(rf"(?<!')`?\b{catalog}`?\.`?{schema}`?\.", f"{catalog}__{schema}.", text)
         return self.spark.sql(text, args=arguments)
 
     def with_full_names(self, text):

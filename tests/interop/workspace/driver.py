@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import subprocess
-import time
 
 import yaml
 from anyio.from_thread import start_blocking_portal
@@ -14,13 +13,6 @@ from mcp.client.stdio import stdio_client
 POST = r"POST /api/2.0/sql/statements$"
 POLL = r"GET /api/2.0/sql/statements/[^/]+$"
 CHUNK = r"/result/chunks/"
-
-
-def eventually(condition, seconds=60):
-    deadline = time.monotonic() + seconds
-    while not condition():
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.02)
 
 
 class Driver:

@@ -13,6 +13,7 @@ from pathlib import Path
 from urllib.parse import parse_qs
 
 import pytest
+from certificates import Authority
 from driver import POST
 from stand_in import CLIENT_ID, CLIENT_SECRET, TOKEN, WAREHOUSE_ID, Workspace
 
@@ -121,14 +122,9 @@ def test_a_principal_with_its_own_credential_has_its_own_grants(driver, workspac
 
 @pytest.fixture
 def secure(metastore, driver):
-    """A stand-in behind TLS, whose certificate is ca.pem."""
-    subject = ["-subj", "/CN=stand-in", "-addext", "subjectAltName=IP:127.0.0.1"]
-    key = ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes", "-keyout", "key.pem"]
-    subprocess.run(
-        ["openssl", "req", "-x509", *key, *subject, "-out", "ca.pem"], cwd=driver.home, check=True, capture_output=True
-    )
+    """A stand-in behind TLS, whose authority is ca.pem."""
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(driver.home / "ca.pem", driver.home / "key.pem")
+    tls.load_cert_chain(Authority(driver.home, "ca").for_server()["certificate"])
     with contextlib.closing(Workspace(metastore, tls)) as workspace:
         driver.login = workspace.environment
         yield workspace
@@ -221,6 +217,7 @@ def test_doctor_says_what_to_do(driver, variables, subject, advice):
     assert "dapi-" not in done.stdout
 
 
+@pytest.mark.long
 def test_live_check_passes_on_the_stand_in(driver, workspace):
     script = Path(__file__).parents[3] / "scripts/live-check"
     environment = {**driver.environment, "SLUICE": driver.binary, "PATH": "/usr/bin:/bin"}

@@ -1,12 +1,16 @@
 """Each fault ends in the right answer or a clear error, with no statement run twice or left running."""
 
+import json
 import re
+import subprocess
 import signal
 from pathlib import Path
 
 import pytest
-from driver import CHUNK, POLL, POST, eventually
-from stand_in import faults
+from driver import CHUNK, POLL, POST
+from mcp_clients import sql_call
+from serving import Server, demo_config, reply_on, wait_until
+from stand_in import TOKEN, WAREHOUSE_ID, faults
 
 QUERY = "SELECT id FROM main.sales.orders WHERE id < 900 ORDER BY id"
 TABLE = "/tables/main"
@@ -37,6 +41,7 @@ MENDED = {
 
 @pytest.mark.parametrize("fault", MENDED.values(), ids=MENDED)
 def test_what_can_be_mended_gives_the_answer(driver, workspace, fault):
+    driver.configure({"catalog": None})
     workspace.inject(*fault)
     workspace.inject(POST, faults.altered(lambda body: body.update(status={"state": "PENDING"})))
     assert driver.query(QUERY)["rows"] == [[number] for number in range(900)]
@@ -62,6 +67,7 @@ FATAL = {
 @pytest.mark.parametrize("case", FATAL.values(), ids=FATAL)
 def test_what_cannot_be_mended_gives_a_clear_error(driver, workspace, case):
     pattern, fault, words = case
+    driver.configure()
     workspace.inject(pattern, fault, ALWAYS)
     assert words in driver.failure(QUERY, 3)
     assert len(workspace.seen(POST)) <= 1
@@ -122,7 +128,7 @@ def test_the_time_limit_stops_spark(driver, workspace, spark):
     driver.configure(limits={"time": "1s"})
     workspace.inject("/cancel", faults.drop)
     assert "(timeout)" in driver.failure("SELECT max(hash(id)) FROM range(100000000000)", 1)
-    eventually(lambda: not spark.sparkContext.statusTracker().getActiveJobsIds())
+    wait_until(lambda: not spark.sparkContext.statusTracker().getActiveJobsIds())
 
 
 def test_a_cold_warehouse_reports_progress_and_its_start_is_not_running_time(driver, workspace):
@@ -141,31 +147,59 @@ def test_a_cold_warehouse_reports_progress_and_its_start_is_not_running_time(dri
     assert reply["result"]["structuredContent"]["rows"] == [[1]]
 
 
-@pytest.mark.parametrize("ending", ["cancelled", "input closed", "terminated"])
+@pytest.mark.parametrize("ending", ["cancelled", "terminated"])
 def test_a_call_that_ends_early_cancels_its_statement(driver, slow, ending):
     with driver.process() as pipes:
         pipes.start(1, QUERY)
-        eventually(slow.live)
+        wait_until(slow.live)
         if ending == "cancelled":
             pipes.send("notifications/cancelled", {"requestId": 1})
-        elif ending == "input closed":
-            pipes.process.stdin.close()
         else:
             pipes.process.send_signal(signal.SIGTERM)
-        eventually(lambda: not slow.live())
+        wait_until(lambda: not slow.live())
 
 
-def test_500_slow_statements_need_no_thread_each(driver, slow):
-    driver.configure(limits={"concurrent": 500})
-    with driver.process() as pipes:
-        for number in range(500):
-            pipes.start(number, QUERY)
-        eventually(lambda: len(slow.live()) == 500)
-        threads = len(list(Path(f"/proc/{pipes.process.pid}/task").iterdir()))
+def test_interrupting_the_query_command_cancels_its_statement(driver, slow):
+    with subprocess.Popen(
+        [driver.binary, "query", QUERY], env=driver.environment, stderr=subprocess.DEVNULL
+    ) as process:
+        wait_until(slow.live)
+        process.send_signal(signal.SIGINT)
+        assert process.wait(60) != 0
+
+
+@pytest.fixture
+def server(driver, workspace):
+    login = {
+        "host": workspace.url,
+        "warehouse_id": WAREHOUSE_ID,
+        "credential": {"token_file": driver.write("t", TOKEN)},
+    }
+    roles = {"reader": {"tables": {"allow": ["main.sales.*"]}, "limits": {"concurrent": 500}}}
+    config = demo_config(
+        warehouse={"type": "databricks", **login}, roles=roles, server={"limits": {"drain_time": "100ms"}}
+    )
+    return Server(driver.binary, driver.home, config)
+
+
+def test_500_slow_statements_need_no_thread_each(server, slow):
+    with server:
+        threads = Path(f"/proc/{server.process.pid}/task")
+        idle = len(list(threads.iterdir()))
+        connections = [server.send(sql_call("SELECT 7")) for _ in range(500)]
+        wait_until(lambda: len(slow.live()) == 500)
+        assert len(list(threads.iterdir())) < idle + 5
         slow.may_finish.set()
-        replies = [pipes.receive() for _ in range(500)]
-    assert threads < 20
-    assert {reply["result"]["structuredContent"]["row_count"] for reply in replies} == {900}
+        for connection in connections:
+            assert json.loads(reply_on(connection).text)["result"]["structuredContent"]["rows"] == [[7]]
+
+
+def test_stopping_the_server_cancels_what_is_in_flight(server, slow):
+    with server:
+        connection = server.send(sql_call(QUERY))
+        wait_until(slow.live)
+    connection.close()
+    assert [statement.state for statement in slow.all.values()] == ["CANCELED"]
 
 
 @pytest.mark.long

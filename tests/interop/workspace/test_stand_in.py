@@ -7,7 +7,8 @@ from databricks.sdk import WorkspaceClient, errors
 from databricks.sdk.service import sql
 from databricks.sdk.service.catalog import ColumnTypeName, TableType
 from databricks.sdk.service.workspace import ExportFormat
-from driver import POST, eventually
+from driver import POST
+from serving import wait_until
 from stand_in import CLIENT_ID, CLIENT_SECRET, TOKEN, WAREHOUSE_ID, faults
 
 
@@ -48,14 +49,14 @@ def test_a_bad_statement_fails_under_http_200(sdk):
 def test_a_cancel_stops_spark_and_the_history_knows_the_tags(sdk, workspace, spark):
     tags = [sql.QueryTag(key="team", value="a")]
     reply = execute(sdk, "SELECT max(hash(id)) FROM range(100000000000)", wait_timeout="0s", query_tags=tags)
-    eventually(spark.sparkContext.statusTracker().getActiveJobsIds)
+    wait_until(spark.sparkContext.statusTracker().getActiveJobsIds)
     live = sdk.query_history.list(filter_by=sql.QueryFilter(statuses=[sql.QueryStatus.RUNNING])).res
     assert [(query.query_id, query.query_tags) for query in live] == [(reply.statement_id, tags)]
     assert workspace.seen("history")[0].query == {"filter_by.statuses": "RUNNING"}
 
     sdk.statement_execution.cancel_execution(reply.statement_id)
     assert sdk.statement_execution.get_statement(reply.statement_id).status.state == sql.StatementState.CANCELED
-    eventually(lambda: not spark.sparkContext.statusTracker().getActiveJobsIds())
+    wait_until(lambda: not spark.sparkContext.statusTracker().getActiveJobsIds())
 
 
 def test_unity_catalog_pages(sdk, workspace):

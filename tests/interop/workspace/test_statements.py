@@ -82,6 +82,7 @@ def test_errors_help_and_hide(driver):
         ),
         ("SELECT sn FROM customers", ["`sn`"], ["ssn"]),
         ("SELECT region, total FROM orders GROUP BY region", ["MISSING_AGGREGATION", '"total"'], ["Aggregate ["]),
+        ("SELECT percentile(id, id) FROM orders", ["NON_FOLDABLE_INPUT", "should be a foldable"], []),
         ("SELECT CAST(name AS INT) FROM customers", ["CAST_INVALID_INPUT", "try_cast"], ["Ada", "== SQL"]),
         ("SELECT map(name, 1, name, 2) FROM customers", ["DUPLICATED_MAP_KEY"], ["Ada"]),
         ("SELECT 1 / (id - id) FROM orders", ["DIVIDE_BY_ZERO", "try_divide"], ["SELECT"]),

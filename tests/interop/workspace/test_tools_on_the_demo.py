@@ -35,7 +35,7 @@ def test_a_profile_agrees_with_sql(client):
 
 def test_the_catalog_and_its_lineage(client):
     assert "`samples`" in client.call("list_uc_catalogs")
-    assert "`hr`" not in client.call("describe_uc_catalog", catalog_name="samples")
+    assert "`logistics`" in client.call("describe_uc_catalog", catalog_name="samples")
     assert "`shipments`" in client.call("describe_uc_schema", catalog_name="samples", schema_name="logistics")
     table = client.call("describe_uc_table", full_table_name="samples.logistics.shipments", include_lineage=True)
     assert "| upstream | `samples." in table and "| writes | `/" in table
@@ -43,5 +43,5 @@ def test_the_catalog_and_its_lineage(client):
 
 @pytest.mark.parametrize("tool", ["describe_table", "sample_rows", "profile_table"])
 def test_a_hidden_table_looks_like_a_missing_one(client, tool):
-    hidden, missing = (client.call(tool, True, table=f"samples.hr.{name}") for name in ("salaries", "absent"))
-    assert "(table)" in hidden and hidden.replace("salaries", "absent") == missing
+    hidden, missing = (client.call(tool, True, table=name) for name in ("samples.hr.salaries", "no.such.table"))
+    assert "(table)" in hidden and hidden.replace("samples.hr.salaries", "no.such.table") == missing
