@@ -9,6 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 option(SLUICE_MIMALLOC "Allocate with mimalloc (not under sanitizers)" OFF)
+option(SLUICE_FUZZ "Link the fuzzers with libFuzzer (needs Clang)" OFF)
 
 include(cmake/layers.cmake)
 include(CTest)
@@ -26,4 +27,5 @@ add_subdirectory(mcp)
 add_subdirectory(cli)
 if(BUILD_TESTING)
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -189,8 +189,9 @@ struct Ordering {
   std::vector<Expr> distribute_by;
   std::vector<SortKey> sort_by;
   std::vector<NamedWindow> windows;
-  Box<Expr> limit;   // Optional; LIMIT ALL leaves it empty.
-  Box<Expr> offset;  // Optional.
+  Box<Expr> limit;         // Optional; LIMIT ALL leaves it empty.
+  Box<Expr> offset;        // Optional.
+  bool limit_all = false;  // It lifts Spark's bound on the rows of a recursive CTE.
 };
 
 struct Assignment {

@@ -18,9 +18,9 @@ Query& Query::operator=(Query&&) noexcept = default;
 Query::~Query() = default;
 
 bool is_empty(const Ordering& ordering) {
-  const auto& [all, order_by, cluster_by, distribute_by, sort_by, windows, limit, offset] = ordering;
+  const auto& [all, order_by, cluster_by, distribute_by, sort_by, windows, limit, offset, limit_all] = ordering;
   return order_by.empty() && cluster_by.empty() && distribute_by.empty() && sort_by.empty() && windows.empty() &&
-         !limit && !offset;
+         !limit && !offset && !limit_all;
 }
 
 StatementKind kind_of(const Statement& statement) {

@@ -156,6 +156,14 @@ std::optional<std::string> Access::open_path(std::string_view path) const {
   return normal && any_role(roles_, opens) ? normal : std::nullopt;
 }
 
+std::vector<std::string> Access::path_prefixes() const {
+  std::vector<std::string> prefixes;
+  for (const auto& role : roles_)
+    prefixes.insert(prefixes.end(), role->path_prefixes.begin(), role->path_prefixes.end());
+  std::ranges::sort(prefixes);
+  return prefixes;
+}
+
 std::vector<const Mask*> Access::masks_on(const ObjectName& table) const {
   const auto key = [](const Mask* mask) { return std::tie(mask->column, mask->kind, mask->expression.text); };
   return rules_on(table, roles_, &Role::masks, key);

@@ -46,6 +46,7 @@ class Access {
   bool may_use_tool(std::string_view tool) const;
   // The path in normal form if it lies under one of the `files` prefixes. Use that form, not the one given.
   std::optional<std::string> open_path(std::string_view path) const;
+  std::vector<std::string> path_prefixes() const;  // Sorted.
 
   // Sorted by their text, so that the order of roles cannot show.
   std::vector<const Mask*> masks_on(const ObjectName& table) const;

@@ -66,6 +66,9 @@ constexpr auto other_names =
                                                                   {"unnest", "explode"}});
 
 std::string nearest_allowed(const std::string& name, const Access& access) {
+  // TOP (10) and DISTINCT ON (a) read as calls.
+  if (name == "top") return "Write LIMIT n at the end of the query.";
+  if (name == "on") return "For DISTINCT ON, write QUALIFY row_number() OVER (PARTITION BY ... ORDER BY ...) = 1.";
   const auto may_suggest = [&](std::string_view known) {
     return find_builtin(known) == Builtin::pure && access.may_call_builtin(known);
   };

@@ -261,7 +261,7 @@ class Walker {
     walk(where, group_by, having, windows, qualify);
   }
   void visit(Ordering& node) {
-    auto& [order_by_all, order_by, cluster_by, distribute_by, sort_by, windows, limit, offset] = node;
+    auto& [order_by_all, order_by, cluster_by, distribute_by, sort_by, windows, limit, offset, limit_all] = node;
     walk(order_by, cluster_by, distribute_by, sort_by, windows, limit, offset);
   }
   // clang-format off

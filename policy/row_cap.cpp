@@ -25,8 +25,11 @@ sql::Expr smaller_of(sql::Box<sql::Expr> limit, std::uint64_t most) {
 void cap_rows(sql::Query& query, std::uint64_t cap) {
   sql::Ordering* last = &query.ordering;
   if (auto* pipeline = std::get_if<sql::Pipeline>(&query.body); pipeline != nullptr && sql::is_empty(*last)) {
-    last = &std::get<sql::Ordering>(pipeline->steps.emplace_back(sql::Ordering()));
+    const auto* step = std::get_if<sql::Ordering>(&pipeline->steps.back());
+    if (step == nullptr || !(step->limit || step->limit_all)) pipeline->steps.emplace_back(sql::Ordering());
+    last = &std::get<sql::Ordering>(pipeline->steps.back());
   }
+  last->limit_all = false;
   last->limit = smaller_of(std::move(last->limit), cap + 1);
 }
 

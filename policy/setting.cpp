@@ -111,6 +111,9 @@ std::string explain(const YAML::Exception& error, std::string_view yaml) {
     return "YAML reads a leading * as an alias; put a pattern that starts with * in quotes";
   }
   if (line.starts_with('\t') || error.msg.contains("tab")) return "YAML does not allow tabs here; indent with spaces";
+  if (line.contains("\u00A0")) return "this line holds a no-break space, as pasted text often does; type a plain space";
+  if (line.starts_with("```")) return "this is a Markdown fence; remove it";
+  if (yaml.contains('\r') && !yaml.contains('\n')) return "lines end in CR alone; save the file with LF or CRLF";
   return "not valid YAML: " + error.msg;
 }
 

@@ -38,6 +38,14 @@ use_interop_environment() {
   export PATH=$prefix/bin:$PATH JAVA_HOME=$prefix/lib/jvm
 }
 
+# Clang reads the standard library that the build uses, not the one that came with it.
+use_clang_environment() {
+  SLUICE_CLANG=$(environment environments/clang.yml) || exit
+  local gcc
+  gcc=$(dirname "$("$SLUICE_PREFIX/bin/x86_64-conda-linux-gnu-g++" -print-libgcc-file-name)")
+  export SLUICE_CLANG SLUICE_CLANG_FLAGS="--gcc-install-dir=$gcc --sysroot=$SLUICE_PREFIX/x86_64-conda-linux-gnu/sysroot"
+}
+
 # build PRESET [TARGET...]. One build runs at a time, so that two of them never fight for memory.
 build() (
   local preset=$1

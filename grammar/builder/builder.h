@@ -92,7 +92,7 @@ class Builder {
   Query primary_with_clauses(Query primary, Tails& tails);
   Query pipeline(Query input, Tails& tails);
   PipeStep pipe_step(const P::PipeStepContext* context, Tails& tails);
-  Ordering ordering(const P::QueryClauseContext* first, Tails& tails);
+  Ordering ordering(const P::QueryClauseContext* first, Tails& tails, bool ends_before_limit);
   std::vector<NamedWindow> named_windows(const P::QueryClauseContext* context);
 
   // relations.cpp

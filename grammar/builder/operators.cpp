@@ -184,7 +184,8 @@ class Builder::Climber {
 
   // The current term, which must be nothing but parentheses.
   const P::ParenthesizedContext* list() const {
-    if (term_->group == nullptr || term_->group->start != term_->start || !term_->suffixes.empty()) {
+    const bool has_suffix = !term_->suffixes.empty() && term_->suffixes.front() != builder_.hoisted_suffix_;
+    if (term_->group == nullptr || term_->group->start != term_->start || has_suffix) {
       fail(start_of(term_), "Expected a list or a query in parentheses.");
     }
     return term_->group;

@@ -46,15 +46,11 @@ int clause_rank(TokenType type) {
 
 Query Builder::with_tails(Query first, Tails tails) {
   if (tails.empty()) return first;
-  // Each change from one kind of tail to another wraps all that stands before it.
-  const auto kind = [](auto* tail) { return tail->step != nullptr ? 0 : tail->set != nullptr ? 1 : 2; };
-  std::size_t wraps = 0;
-  bool after_pipe = false;
-  for (std::size_t i = 1; i < tails.size(); ++i) {
-    after_pipe = kind(tails[i - 1]) == 0 || (after_pipe && kind(tails[i - 1]) == 2);
-    if (kind(tails[i]) == 1 && after_pipe) wraps += 2;
-  }
-  const Deeper deeper(*this, wraps, start_of(tails.front()));
+  // A pipeline wraps all that stands before it, and what follows one wraps it in turn.
+  std::size_t restarts = 0;
+  for (std::size_t i = 1; i < tails.size(); ++i)
+    restarts += tails[i]->step != nullptr && tails[i - 1]->step == nullptr ? 1 : 0;
+  const Deeper deeper(*this, restarts, start_of(tails.front()));
 
   Query result = primary_with_clauses(std::move(first), tails);
   while (!tails.empty()) {
@@ -64,13 +60,11 @@ Query Builder::with_tails(Query first, Tails tails) {
       result = pipeline(std::move(result), tails);
     } else {
       if (!is_empty(result.ordering) || !result.with.tables.empty()) result = Query(NestedQuery{std::move(result)});
-      result.ordering = ordering(take(tails)->clause, tails);
+      result.ordering = ordering(take(tails)->clause, tails, false);
       if (!tails.empty() && tails.front()->set != nullptr) {
         fail(start_of(tails.front()), "A set operator cannot follow ORDER BY or LIMIT.",
              "Put the query before it in parentheses, or move those clauses to the end.");
       }
-      if (!tails.empty()) result = pipeline(std::move(result), tails);
-      if (!tails.empty()) fail(start_of(tails.front()), "Expected `|>` or the end of the query.");
     }
   }
   return result;
@@ -113,12 +107,11 @@ Query Builder::set_operations(Query first, Tails& tails) {
 
 Query Builder::pipeline(Query input, Tails& tails) {
   Pipeline pipeline{.input = std::move(input)};
-  while (!tails.empty() && tails.front()->set == nullptr) {
-    const P::QueryTailContext* tail = take(tails);
-    if (tail->step != nullptr) {
-      pipeline.steps.push_back(pipe_step(tail->step, tails));
-    } else {
-      pipeline.steps.emplace_back(ordering(tail->clause, tails));
+  while (!tails.empty() && tails.front()->step != nullptr) {
+    pipeline.steps.push_back(pipe_step(take(tails)->step, tails));
+    // Spark wants ORDER BY and LIMIT as steps of their own.
+    if (std::holds_alternative<Ordering>(pipeline.steps.back()) && next_clause(tails) != 0) {
+      pipeline.steps.emplace_back(ordering(take(tails)->clause, tails, false));
     }
   }
   return Query(std::move(pipeline));
@@ -136,7 +129,7 @@ PipeStep Builder::pipe_step(const P::PipeStepContext* context, Tails& tails) {
   if (context->pivoted != nullptr) return pivot(context->pivoted);
   if (context->unpivoted != nullptr) return unpivot(context->unpivoted);
   if (context->sampled != nullptr) return sample(context->sampled);
-  if (context->clause != nullptr) return ordering(context->clause, tails);
+  if (context->clause != nullptr) return ordering(context->clause, tails, true);
   switch (start_of(context).type) {
     case P::EXTEND: return PipeExtend{named_expressions(context->items)};
     case P::SET: return PipeSet{assignments(context->set)};
@@ -147,11 +140,14 @@ PipeStep Builder::pipe_step(const P::PipeStepContext* context, Tails& tails) {
   }
 }
 
-Ordering Builder::ordering(const P::QueryClauseContext* first, Tails& tails) {
+Ordering Builder::ordering(const P::QueryClauseContext* first, Tails& tails, bool ends_before_limit) {
   Ordering ordering;
   int rank = 0;
-  for (const auto* clause = first; clause != nullptr;
-       clause = next_clause(tails) != 0 ? take(tails)->clause : nullptr) {
+  const auto goes_on = [&] {
+    const bool cuts = is_one_of(next_clause(tails), P::LIMIT, P::OFFSET);
+    return next_clause(tails) != 0 && !(ends_before_limit && cuts && rank < clause_rank(P::LIMIT));
+  };
+  for (const auto* clause = first; clause != nullptr; clause = goes_on() ? take(tails)->clause : nullptr) {
     const TokenType kind = type_of(clause->kind);
     if (clause_rank(kind) <= std::exchange(rank, clause_rank(kind))) {
       fail(start_of(clause), upper_text(clause->kind) + " cannot stand here.",
@@ -168,7 +164,8 @@ Ordering Builder::ordering(const P::QueryClauseContext* first, Tails& tails) {
       case P::SORT: ordering.sort_by = sort_keys(clause->keys); break;
       case P::WINDOW: ordering.windows = named_windows(clause); break;
       case P::LIMIT:
-        if (!is_bare_word(clause->value, "ALL")) ordering.limit = expression(clause->value);
+        ordering.limit_all = is_bare_word(clause->value, "ALL");
+        if (!ordering.limit_all) ordering.limit = expression(clause->value);
         break;
       default: ordering.offset = expression(clause->value);
     }

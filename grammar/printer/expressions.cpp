@@ -28,12 +28,11 @@ void Printer::put(Operand operand) {
   precedence_of(operand.value) < operand.loosest ? write("(", operand.value, ")") : write(operand.value);
 }
 
-// What a suffix follows. Without parentheses, a number, a path or a collation would take the suffix in.
+// What a suffix follows. Without parentheses, a literal, a path or a collation could take the suffix in.
 void Printer::suffixed(const Expr& value) {
-  const bool absorbs = value.as<NumberLiteral>() || value.as<JsonPath>() || value.as<Collate>() ||
-                       value.as<StringLiteral>() || value.as<TypedLiteral>() || value.as<IntervalLiteral>() ||
-                       value.as<Parameter>();
-  absorbs ? write("(", value, ")") : write(Operand{value, Precedence::primary});
+  const bool is_closed = value.as<ColumnRef>() || value.as<Call>() || value.as<Subscript>() || value.as<Field>() ||
+                         value.as<Cast>() || value.as<Row>() || value.as<Subquery>();
+  is_closed ? write(value) : write("(", value, ")");
 }
 
 void Printer::put(const DataType& type) {
@@ -154,7 +153,7 @@ void Printer::put(const Call& call) {
 
 void Printer::keyword_arguments(const Call& call) {
   if (call.arguments.size() == 1) {
-    write(call.arguments, " IGNORE NULLS");
+    write(tested(call.arguments[0].value), " IGNORE NULLS");
     return;
   }
   const std::string function = lower_case(call.name.parts.back());

@@ -109,6 +109,7 @@ void Printer::put(const Ordering& ordering) {
   clause(" SORT BY ", ordering.sort_by);
   clause(" WINDOW ", ordering.windows);
   clause(" LIMIT ", ordering.limit);
+  write_if(ordering.limit_all, " LIMIT ALL");
   clause(" OFFSET ", ordering.offset);
 }
 
@@ -116,10 +117,7 @@ void Printer::put(const Assignment& assignment) { write(assignment.column, " = "
 
 void Printer::put(const Pipeline& pipeline) {
   query_operand(*pipeline.input);
-  for (const PipeStep& step : pipeline.steps) {
-    const auto* ordering = std::get_if<Ordering>(&step);
-    ordering != nullptr&& is_empty(*ordering) ? write(" |> LIMIT ALL") : write(" |>", step);
-  }
+  for (const PipeStep& step : pipeline.steps) write(" |>", step);
 }
 
 void Printer::put(const PipeSelect& step) { write(" ", step.select); }

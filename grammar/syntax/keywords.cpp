@@ -72,6 +72,7 @@ class Settler {
   struct Level {
     bool in_from = false;
     bool in_rows = false;
+    bool in_define = false;  // Of MATCH_RECOGNIZE, where an expression follows AS.
   };
 
   const Token& ahead(std::size_t distance) const { return tokens_[std::min(read_ + distance, tokens_.size() - 1)]; }
@@ -96,10 +97,10 @@ class Settler {
   TokenType settle_word(const Token& word) {
     if (in_interval_ && is_unit(0) && previous() != P::UNIT) return P::UNIT;
     if (word.type == P::NAME) return starts_script() ? take_script() : TokenType{P::NAME};
-    if (previous() == P::DOT || next() == P::DOT || previous() == P::JOINED_COLON) return P::NAME;
+    if (is_one_of(previous(), P::DOT, P::JOINED_COLON) || (next() == P::DOT && word.type != P::END)) return P::NAME;
     if (type_depth_ > 0) return is_keyword_in_type(word.type) ? word.type : TokenType{P::NAME};
     if (is_one_of(previous(), P::COLON, P::AT)) return P::NAME;
-    if (is_one_of(previous(), P::AS, P::DOUBLE_COLON, P::TRY_DOUBLE_COLON)) {
+    if (is_one_of(previous(), P::DOUBLE_COLON, P::TRY_DOUBLE_COLON) || (previous() == P::AS && !level_.in_define)) {
       const bool is_keyword = word.type == P::OF || starts_type(word.type) || starts_created_query(word.type);
       return is_keyword ? word.type : TokenType{P::NAME};
     }
@@ -229,7 +230,8 @@ class Settler {
       case P::TRAILING: return previous() == P::LPAREN && previous_spells(2, "TRIM") && !ends_item(next());
       case P::ESCAPE: return !wants_operand_ && next() == P::STRING;
       case P::FILTER: return !wants_operand_ && next() == P::LPAREN && next(2) == P::WHERE;
-      case P::OVER: return is_one_of(previous(), P::RPAREN, P::NULLS) && (next() == P::LPAREN || is_name(1));
+      case P::OVER:
+        return !wants_operand_ && (next() == P::LPAREN || (is_one_of(previous(), P::RPAREN, P::NULLS) && is_name(1)));
       case P::WITHIN: return next() == P::GROUP && next(2) == P::LPAREN;
       case P::IGNORE:
       case P::RESPECT: return !wants_operand_ && next() == P::NULLS;
@@ -333,6 +335,7 @@ class Settler {
     const bool is_name = is_one_of(type, P::NAME, P::QUOTED_NAME) || (type < P::NAME && soft_[type]);
     if (is_name) {
       if (!wants_operand_) level_.in_rows = false;
+      if (type == P::DEFINE && previous() == P::RPAREN && next(2) == P::AS) level_.in_define = true;
       if (type == P::CREATE && previous() == P::SEMICOLON) in_create_ = true;
       wants_operand_ = previous() == P::PIPE || (type == P::INSERT && next() == P::STAR);
       return;

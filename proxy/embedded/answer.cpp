@@ -18,36 +18,47 @@ namespace {
   if (kernels.stopped()) throw Interrupted();
   if (message.contains(kernel_failed)) kernels.rethrow_failure();
   if (message.starts_with("Out of Memory")) throw std::bad_alloc();
-  if (message.starts_with("IO Error") || message.starts_with("Permission Error") || message.contains("CSV") || message.contains(" file")) {
+  if (message.starts_with("IO Error") || message.starts_with("Permission Error") || message.contains("CSV") ||
+      message.contains(" file")) {
     spdlog::warn("A table's file cannot be read: {}", message);
     throw SqlError("FAILED_READ_FILE", "A file behind one of the tables cannot be read. Sluice's log has the cause.");
   }
   if (message.contains("must appear in the GROUP BY")) {
     const std::string_view rest = message.substr(message.find("column ") + std::string_view("column ").size());
     const std::size_t start = rest.find('c');
-    const auto name = translation.column_names.find(std::string(rest.substr(start, rest.find_first_of("\" ", start) - start)));
-    throw SqlError("MISSING_AGGREGATION", (name == translation.column_names.end() ? "A column" : "The column " + sql::quote_name(name->second)) +
-                                              " is neither in GROUP BY nor inside an aggregate. Add it to GROUP BY, or use any_value().");
+    const auto name =
+        translation.column_names.find(std::string(rest.substr(start, rest.find_first_of("\" ", start) - start)));
+    throw SqlError(
+        "MISSING_AGGREGATION",
+        (name == translation.column_names.end() ? "A column" : "The column " + sql::quote_name(name->second)) +
+            " is neither in GROUP BY nor inside an aggregate. Add it to GROUP BY, or use any_value().");
   }
   if (message.contains("More than one row returned by a subquery")) {
-    throw SqlError("SCALAR_SUBQUERY_TOO_MANY_ROWS", "More than one row was returned by a subquery used as an expression.");
+    throw SqlError("SCALAR_SUBQUERY_TOO_MANY_ROWS",
+                   "More than one row was returned by a subquery used as an expression.");
   }
   if (message.starts_with("Out of Range") || message.starts_with("Conversion Error")) {
-    throw SqlError("ARITHMETIC_OVERFLOW", "A result does not fit its type. Cast to a wider type, or use a try_ function.");
+    throw SqlError("ARITHMETIC_OVERFLOW",
+                   "A result does not fit its type. Cast to a wider type, or use a try_ function.");
   }
-  if (message.contains("expression depth") || message.contains("memory exhausted") || message.contains("recursion depth")) {
+  if (message.contains("expression depth") || message.contains("memory exhausted") ||
+      message.contains("recursion depth")) {
     throw TooLarge("The statement is nested too deeply for the embedded warehouse.");
   }
   if (message.contains("window function")) {
-    throw SqlError("MISPLACED_WINDOW_FUNCTION", "A window function can stand only in SELECT, QUALIFY or ORDER BY, outside any other; and QUALIFY needs one.");
+    throw SqlError(
+        "MISPLACED_WINDOW_FUNCTION",
+        "A window function can stand only in SELECT, QUALIFY or ORDER BY, outside any other; and QUALIFY needs one.");
   }
-  if (message.contains("lambda")) throw Unsupported("a subquery or generator inside a lambda, or beside a very long expression");
+  if (message.contains("lambda"))
+    throw Unsupported("a subquery or generator inside a lambda, or beside a very long expression");
   throw Unsupported("this form of query");
 }
 
 class Answerer {
  public:
-  Answerer(const policy::ApprovedStatement& statement, ResultCap cap, const StoredTables& tables, Connection& connection, KernelCalls& kernels)
+  Answerer(const policy::ApprovedStatement& statement, ResultCap cap, const StoredTables& tables,
+           Connection& connection, KernelCalls& kernels)
       : statement_(statement), cap_(cap), tables_(tables), connection_(connection), kernels_(kernels) {}
 
   ResultSet operator()(const sql::Query& query) const {
@@ -144,15 +155,18 @@ Outcome<ResultSet> answer(const policy::ApprovedStatement& statement, ResultCap 
   } catch (const SqlError& error) {
     return std::unexpected(Fault{FaultKind::statement, error.what()});
   } catch (const Unsupported& construct) {
-    return std::unexpected(policy::Refusal{policy::Rule::unsupported,
-                                           std::string("The embedded warehouse cannot give Databricks' answer for ") + construct.what() + ".",
-                                           "Write the query without it."});
+    return std::unexpected(policy::Refusal{
+        policy::Rule::unsupported,
+        std::string("The embedded warehouse cannot give Databricks' answer for ") + construct.what() + ".",
+        "Write the query without it."});
   } catch (const TooLarge& limit) {
     return std::unexpected(policy::Refusal{policy::Rule::too_large, limit.what(), "Ask for less at once."});
   } catch (const Interrupted&) {
     return std::unexpected(Fault{FaultKind::cancelled, "The statement was cancelled."});
   } catch (const std::bad_alloc&) {
-    return std::unexpected(Fault{FaultKind::statement, "[OUT_OF_MEMORY] The statement needs more memory than the warehouse may use. Filter or aggregate earlier."});
+    return std::unexpected(Fault{
+        FaultKind::statement,
+        "[OUT_OF_MEMORY] The statement needs more memory than the warehouse may use. Filter or aggregate earlier."});
   } catch (const std::exception& error) {
     spdlog::error("The embedded warehouse failed: {}", error.what());
     return std::unexpected(Fault{FaultKind::warehouse, "The embedded warehouse failed. Sluice's log has the cause."});

@@ -35,11 +35,12 @@ void add_table(Contents& contents, const policy::ObjectName& name, std::uint64_t
 
 void add_tables(Contents& contents) {
   const Type money = Type::decimal(10, 2);
-  add_table(contents, carriers, 12, "The companies that move freight, one row each.",
-            {{"carrier_id", Kind::integer, "Identifies the carrier."},
-             {"carrier_name", Kind::string, "The carrier's trading name."},
-             {"mode", Kind::string, "How it moves freight: truck, rail, air or intermodal."},
-             {"on_time_rate", Kind::double_, "The share of on-time deliveries that its contract promises, from 0 to 1."}});
+  add_table(
+      contents, carriers, 12, "The companies that move freight, one row each.",
+      {{"carrier_id", Kind::integer, "Identifies the carrier."},
+       {"carrier_name", Kind::string, "The carrier's trading name."},
+       {"mode", Kind::string, "How it moves freight: truck, rail, air or intermodal."},
+       {"on_time_rate", Kind::double_, "The share of on-time deliveries that its contract promises, from 0 to 1."}});
   add_table(contents, lanes, 20, "The routes that freight takes, one row for each direction.",
             {{"lane_id", Kind::integer, "Identifies the lane."},
              {"origin", Kind::string, "The city where freight is picked up."},
@@ -54,7 +55,8 @@ void add_tables(Contents& contents) {
              {"cost_usd", money, "What the carrier charged, in US dollars."},
              {"delivered_on_time", Kind::boolean, "Whether it arrived by the promised day."}},
             {{{"carrier_id"}, carriers, {"carrier_id"}}, {{"lane_id"}, lanes, {"lane_id"}}});
-  add_table(contents, customers, 300, "The people who buy shipping, one row each. It holds personal data, all invented.",
+  add_table(contents, customers, 300,
+            "The people who buy shipping, one row each. It holds personal data, all invented.",
             {{"customer_id", Kind::integer, "Identifies the customer."},
              {"name", Kind::string, "First and last name."},
              {"email", Kind::string, "Email address."},
@@ -83,16 +85,26 @@ Contents create_demo(Connection& connection) {
                        {"samples.crm", "Customers and how to reach them."},
                        {"samples.hr", "Employees and their pay."}};
   contents.flows = {
-      {{carriers, lanes}, shipments, "1001", "/Shared/logistics/load_shipments",
+      {{carriers, lanes},
+       shipments,
+       "1001",
+       "/Shared/logistics/load_shipments",
        "-- Prices yesterday's loads and adds them to shipments.\n"
        "INSERT INTO samples.logistics.shipments\n"
        "SELECT n.* FROM new_loads n\n"
        "JOIN samples.logistics.carriers USING (carrier_id) JOIN samples.logistics.lanes USING (lane_id);\n",
-       "501", "Nightly freight load", "load_shipments"},
-      {{shipments}, customers, "1002", "/Shared/crm/lifetime_value",
+       "501",
+       "Nightly freight load",
+       "load_shipments"},
+      {{shipments},
+       customers,
+       "1002",
+       "/Shared/crm/lifetime_value",
        "-- Totals what was shipped each month, for the customers' lifetime value.\n"
        "SELECT trunc(ship_date, 'MONTH') AS month, sum(cost_usd) FROM samples.logistics.shipments GROUP BY ALL;\n",
-       "502", "Customer value refresh", "lifetime_value"},
+       "502",
+       "Customer value refresh",
+       "lifetime_value"},
   };
   return contents;
 }

@@ -22,7 +22,8 @@ policy::ObjectName read_table_name(const Setting& table) {
 }
 
 void read_column(const Setting& column, FileTable& table) {
-  if (const auto comment = column.is_mapping() ? column.find("comment") : column) table.column_comments[column.key()] = comment->text();
+  if (const auto comment = column.is_mapping() ? column.find("comment") : column)
+    table.column_comments[column.key()] = comment->text();
   const auto type = column.is_mapping() ? column.find("type") : std::nullopt;
   if (!type) return;
   try {
@@ -34,21 +35,29 @@ void read_column(const Setting& column, FileTable& table) {
 }
 
 void read_csv_options(const Setting& csv, FileTable& table) {
-  constexpr std::pair<const char*, const char*> texts[] = {
-      {"delimiter", "delim"}, {"quote", "quote"}, {"escape", "escape"}, {"comment", "comment"}, {"null_text", "nullstr"},
-      {"encoding", "encoding"}, {"decimal_separator", "decimal_separator"}, {"thousands_separator", "thousands"},
-      {"date_format", "dateformat"}, {"timestamp_format", "timestampformat"}};
+  constexpr std::pair<const char*, const char*> texts[] = {{"delimiter", "delim"},
+                                                           {"quote", "quote"},
+                                                           {"escape", "escape"},
+                                                           {"comment", "comment"},
+                                                           {"null_text", "nullstr"},
+                                                           {"encoding", "encoding"},
+                                                           {"decimal_separator", "decimal_separator"},
+                                                           {"thousands_separator", "thousands"},
+                                                           {"date_format", "dateformat"},
+                                                           {"timestamp_format", "timestampformat"}};
   for (const auto& [key, option] : texts) {
     if (const auto value = csv.find(key)) table.csv_options[option] = value->text();
   }
   if (const auto header = csv.find("header")) table.csv_options["header"] = header->flag() ? "true" : "false";
-  if (const auto skip = csv.find("skip_rows")) table.csv_options["skip"] = skip->text() == "0" ? "0" : std::to_string(skip->count());
+  if (const auto skip = csv.find("skip_rows"))
+    table.csv_options["skip"] = skip->text() == "0" ? "0" : std::to_string(skip->count());
 }
 
 FileTable read_table(const Setting& setting, const std::filesystem::path& folder) {
   FileTable table{read_table_name(setting), read_path(setting.is_mapping() ? setting.at("path") : setting, folder)};
   if (!setting.is_mapping()) return table;
-  if (const auto format = setting.find("format")) table.format = static_cast<FileFormat>(format->one_of({"parquet", "csv", "json"}));
+  if (const auto format = setting.find("format"))
+    table.format = static_cast<FileFormat>(format->one_of({"parquet", "csv", "json"}));
   if (const auto comment = setting.find("comment")) table.comment = comment->text();
   for (const Setting& column : entries_of(setting, "columns")) read_column(column, table);
   if (const auto csv = setting.find("csv")) read_csv_options(*csv, table);
@@ -68,7 +77,8 @@ EmbeddedSettings read_embedded_settings(const Setting& warehouse, bool demo, con
     settings.databases.push_back({sql::lower_case(database.key()), read_path(database, folder)});
   }
   for (const Setting& table : entries_of(warehouse, "tables")) settings.tables.push_back(read_table(table, folder));
-  if (settings.databases.empty() && settings.tables.empty()) warehouse.fail("list what to serve, under `tables` or `databases`");
+  if (settings.databases.empty() && settings.tables.empty())
+    warehouse.fail("list what to serve, under `tables` or `databases`");
   return settings;
 }
 

@@ -18,7 +18,9 @@ Task<T> ready(T value) {
   co_return value;
 }
 
-std::unexpected<Failure> not_found(const std::string& what) { return std::unexpected<Failure>(Fault{FaultKind::not_found, what + " cannot be found."}); }
+std::unexpected<Failure> not_found(const std::string& what) {
+  return std::unexpected<Failure>(Fault{FaultKind::not_found, what + " cannot be found."});
+}
 
 class EmbeddedWarehouse final : public Warehouse {
  public:
@@ -28,9 +30,11 @@ class EmbeddedWarehouse final : public Warehouse {
     database_.lock(contents_.files);
   }
 
-  Task<Execution> execute(const policy::ApprovedStatement& statement, const Errand& errand, const RunOptions& options) override {
+  Task<Execution> execute(const policy::ApprovedStatement& statement, const Errand& errand,
+                          const RunOptions& options) override {
     std::optional<Outcome<ResultSet>> outcome;
-    Job job{Clock::now() + options.time_limit, errand.stop, [&](Connection& connection, const std::atomic<bool>& stopped) {
+    Job job{Clock::now() + options.time_limit, errand.stop,
+            [&](Connection& connection, const std::atomic<bool>& stopped) {
               KernelCalls kernels(database_, stopped);
               outcome = answer(statement, options.cap, contents_.tables, connection, kernels);
               if (stopped && !*outcome) outcome.reset();
@@ -46,17 +50,24 @@ class EmbeddedWarehouse final : public Warehouse {
     } else if (errand.stop.stop_requested()) {
       execution.outcome = std::unexpected(Fault{FaultKind::cancelled, "The statement was cancelled."});
     } else {
-      execution.outcome = std::unexpected(policy::Refusal{policy::Rule::timeout, "The statement ran past its time limit and was stopped.",
+      execution.outcome = std::unexpected(policy::Refusal{policy::Rule::timeout,
+                                                          "The statement ran past its time limit and was stopped.",
                                                           "Filter earlier, or join and aggregate fewer rows."});
     }
     co_return execution;
   }
 
   // Statements are never handed back here, so there is none to come back to.
-  Task<Execution> resume(const std::string&, const Errand&, const RunOptions&) override { return ready(Execution{"", not_found("The statement")}); }
-  Task<Outcome<>> cancel(const std::string&, const Errand&) override { return ready<Outcome<>>(not_found("The statement")); }
+  Task<Execution> resume(const std::string&, const Errand&, const RunOptions&) override {
+    return ready(Execution{"", not_found("The statement")});
+  }
+  Task<Outcome<>> cancel(const std::string&, const Errand&) override {
+    return ready<Outcome<>>(not_found("The statement"));
+  }
 
-  Task<Outcome<policy::Namespace>> default_namespace(const Errand&) override { return ready<Outcome<policy::Namespace>>(contents_.default_namespace); }
+  Task<Outcome<policy::Namespace>> default_namespace(const Errand&) override {
+    return ready<Outcome<policy::Namespace>>(contents_.default_namespace);
+  }
 
   Task<Outcome<std::vector<NamespaceInfo>>> catalogs(const Errand&) override {
     std::vector<NamespaceInfo> all;
@@ -76,19 +87,23 @@ class EmbeddedWarehouse final : public Warehouse {
   Task<Outcome<std::vector<policy::TableInfo>>> tables(const policy::Namespace& schema, const Errand&) override {
     Outcome<std::vector<policy::TableInfo>> all;
     for (auto at = contents_.tables.lower_bound({schema.catalog, schema.schema, ""});
-         at != contents_.tables.end() && at->first.catalog == schema.catalog && at->first.schema == schema.schema; ++at) {
+         at != contents_.tables.end() && at->first.catalog == schema.catalog && at->first.schema == schema.schema;
+         ++at) {
       all->push_back(*at->second.info);
     }
     if (all->empty()) all = not_found("The schema " + schema.catalog + "." + schema.schema);
     return ready(std::move(all));
   }
 
-  Task<Outcome<std::shared_ptr<const policy::TableInfo>>> table(const policy::ObjectName& name, const Errand&) override {
+  Task<Outcome<std::shared_ptr<const policy::TableInfo>>> table(const policy::ObjectName& name,
+                                                                const Errand&) override {
     const auto found = contents_.tables.find(name);
-    return ready<Outcome<std::shared_ptr<const policy::TableInfo>>>(found == contents_.tables.end() ? nullptr : found->second.info);
+    return ready<Outcome<std::shared_ptr<const policy::TableInfo>>>(
+        found == contents_.tables.end() ? nullptr : found->second.info);
   }
 
-  Task<Outcome<std::shared_ptr<const policy::FunctionInfo>>> function(const policy::ObjectName&, const Errand&) override {
+  Task<Outcome<std::shared_ptr<const policy::FunctionInfo>>> function(const policy::ObjectName&,
+                                                                      const Errand&) override {
     return ready<Outcome<std::shared_ptr<const policy::FunctionInfo>>>(nullptr);
   }
 
@@ -107,9 +122,11 @@ class EmbeddedWarehouse final : public Warehouse {
 
   Task<Outcome<std::string>> notebook(const std::string& path, std::uint64_t max_bytes, const Errand&) override {
     const auto flow = std::ranges::find(contents_.flows, path, &Flow::notebook_path);
-    Outcome<std::string> source = flow == contents_.flows.end() ? not_found("The notebook") : Outcome<std::string>(flow->notebook_source);
+    Outcome<std::string> source =
+        flow == contents_.flows.end() ? not_found("The notebook") : Outcome<std::string>(flow->notebook_source);
     if (source && source->size() > max_bytes) {
-      source = std::unexpected(policy::Refusal{policy::Rule::too_large, "The notebook is larger than a result may be."});
+      source =
+          std::unexpected(policy::Refusal{policy::Rule::too_large, "The notebook is larger than a result may be."});
     }
     return ready(std::move(source));
   }

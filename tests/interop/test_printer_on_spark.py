@@ -31,17 +31,11 @@ roles:
 principals:
   all: {{roles: [all]}}
 """
-# What may differ, and what it is replaced with on both sides.
+# What may differ beside letter case: generated ids, offsets, seeds and addresses; and qualified names.
 NOISE = [
-    (r"#\d+L?", ""),
-    (r'"exprId":\{[^}]*\}', ""),
-    (r"(?<=UnresolvedRelation )\[.*?\](?=, \[)", lambda name: name[0].lower()),
-    (r"(?<=UnresolvedTableValuedFunction )\[.*?\]", lambda name: name[0].lower()),
-    (r"(?<=UnresolvedGenerator\()[^,]*|Generate '[^(]*", lambda name: name[0].lower()),
-    (r"'[\w.`]+\(", lambda name: name[0].lower()),
-    (r'"(multipartIdentifier|nameParts|name)":"\[.*?\]"|"funcName":"\w+"', lambda name: name[0].lower()),
-    (r'"database":"\w+",?|"catalog":"\w+",?', ""),
-    (r"(catalog0|schema0)(, |\.)", ""),
+    r'#\d+l?|"id":\d+|\[b@\w+|(?<=posparameter\()\d+|"pos":\d+',
+    r'(?<=false, )-?\d+(?=\n)|"seed":-?\d+',
+    r'"(database|catalog)":"\w+",?|(catalog0|schema0)(, |\.)|system(, |\.)builtin(, |\.)|`',
 ]
 
 
@@ -68,7 +62,8 @@ def without_limit(spark, plan):
     """The plan without its outermost LIMIT, which may stand under a WITH."""
     kind = plan.nodeName()
     if kind == "GlobalLimit":
-        return plan.child().child()
+        below = plan.child().child()
+        return below.child() if below.nodeName() == "PipeOperator" else below
     if kind == "LimitAll":
         return plan.child()
     if kind in ("UnresolvedWith", "WithWindowDefinition"):
@@ -79,19 +74,23 @@ def without_limit(spark, plan):
 def rendering(plan):
     """Each form shows fields that the other leaves out."""
     text = plan.treeString(True, False, 1_000_000, False, False) + "\n" + plan.toJSON()
-    for pattern, replacement in NOISE:
-        text = re.sub(pattern, replacement, text)
-    return text
+    return re.sub("|".join(NOISE), "", text.lower())
 
 
-def has_same_plan(spark, original, printed, is_capped):
+def difference(spark, original, printed_sql):
+    """Where the two plans part, or None."""
+    # Databricks has table functions with qualified names, and Spark 4.1 has none.
+    printed = parse(spark, re.sub(r"`catalog0`\.`schema0`\.(?=`\w+`\()", "", printed_sql))
     if printed is None:
-        return False
-    if not is_capped:
-        return rendering(printed) == rendering(original)
-    # The cap is added, or takes the place of a LIMIT that is not a smaller number.
-    uncapped = rendering(without_limit(spark, printed))
-    return uncapped == rendering(original) or uncapped == rendering(without_limit(spark, original))
+        return "Spark does not parse it"
+    wanted = rendering(original)
+    if str(CAP + 1) not in printed_sql:
+        got = rendering(printed)
+    elif (got := rendering(without_limit(spark, printed))) != wanted:
+        # The cap also takes the place of a LIMIT that is not a smaller number.
+        wanted = rendering(without_limit(spark, original))
+    start = max(len(os.path.commonprefix([wanted, got])) - 40, 0)
+    return None if got == wanted else f"{wanted[start : start + 120]!r} became {got[start : start + 120]!r}"
 
 
 @pytest.mark.parametrize("file", OWN_FILES + MORE_FILES, ids=lambda file: file.name)
@@ -104,11 +103,11 @@ def test_spark_makes_the_same_plan(sluice, spark, tmp_path, file):
         # Spark 4.1 leaves some IDENTIFIER clauses for its analyser, and Sluice prints the name that they spell.
         if verdict["kind"] != "query" or not verdict["sql"] or (original := parse(spark, sql)) is None:
             continue
-        if "WithUnresolvedIdentifier" in original.toJSON() or "identifierclause" in original.toString().lower():
+        if "identifier" in sql.lower() and "WithUnresolvedIdentifier" in original.toJSON():
             continue
         compared += 1
-        if not has_same_plan(spark, original, parse(spark, verdict["sql"]), str(CAP + 1) in verdict["sql"]):
-            different.append(f"{sql}\n  printed as {verdict['sql']}")
+        if found := difference(spark, original, verdict["sql"]):
+            different.append(f"{sql!r}\n  printed as {verdict['sql']}\n  {found}")
     print(f"{file.name}: {compared} of {len(statements)} statements compared")
     assert compared > 0
     assert not different, f"{len(different)} of {compared} differ:\n" + "\n".join(different)

@@ -55,7 +55,8 @@ std::string engine_string(std::string_view text) {
 }
 
 Connection::Connection(const Database& database) {
-  if (duckdb_connect(database.handle_.get(), std::out_ptr(handle_)) != State::success) throw EngineError("Cannot connect.");
+  if (duckdb_connect(database.handle_.get(), std::out_ptr(handle_)) != State::success)
+    throw EngineError("Cannot connect.");
 }
 
 // Preparing refuses a text of several statements.
@@ -85,10 +86,12 @@ void Connection::query(const std::string& sql, const std::map<std::string, std::
     }
   }
   duck::Result result{};
-  const std::unique_ptr<duck::Result, decltype(&duck::duckdb_destroy_result)> owner(&result, duck::duckdb_destroy_result);
+  const std::unique_ptr<duck::Result, decltype(&duck::duckdb_destroy_result)> owner(&result,
+                                                                                    duck::duckdb_destroy_result);
   const bool started = duckdb_execute_prepared_streaming(prepared.get(), &result) == State::success;
   std::vector<Value> row(types.size());
-  while (const duck::Owned<duck::Chunk, duck::duckdb_destroy_data_chunk> chunk{started ? duckdb_fetch_chunk(result) : nullptr}) {
+  while (const duck::Owned<duck::Chunk, duck::duckdb_destroy_data_chunk> chunk{started ? duckdb_fetch_chunk(result)
+                                                                                       : nullptr}) {
     const std::vector<VectorReader> readers = readers_of(chunk.get(), 0, types);
     for (Index index = 0, count = duckdb_data_chunk_get_size(chunk.get()); index < count; ++index) {
       for (std::size_t i = 0; i < row.size(); ++i) row[i] = readers[i].at(index);
@@ -144,10 +147,12 @@ Database::Database(std::uint64_t memory_bytes) {
       {"default_null_order", "nulls_first_on_asc_last_on_desc"},
   };
   for (const auto& [name, value] : options) {
-    if (duckdb_set_config(config.get(), name, value) != State::success) throw EngineError(std::string("Cannot set ") + name);
+    if (duckdb_set_config(config.get(), name, value) != State::success)
+      throw EngineError(std::string("Cannot set ") + name);
   }
   char* error = nullptr;
-  if (duckdb_open_ext(nullptr, std::out_ptr(handle_), config.get(), &error) != State::success) throw EngineError(duck::take_string(error));
+  if (duckdb_open_ext(nullptr, std::out_ptr(handle_), config.get(), &error) != State::success)
+    throw EngineError(duck::take_string(error));
 }
 
 void Database::lock(const std::vector<std::string>& files) {
@@ -161,12 +166,15 @@ std::string Database::function_returning(const Type& type) {
   const std::string storage = storage_of(type);
   if (const auto found = functions_.find(storage); found != functions_.end()) return found->second;
   if (type.contains(Kind::struct_) && functions_.size() >= max_nested_result_types) {
-    throw TooLarge("The embedded warehouse has met 20,000 different nested types, and takes no new one until it restarts.");
+    throw TooLarge(
+        "The embedded warehouse has met 20,000 different nested types, and takes no new one until it restarts.");
   }
   const std::string name = "kernel_" + std::to_string(functions_.size());
-  const duck::Owned<duck::Function, duck::duckdb_destroy_scalar_function> function(duck::duckdb_create_scalar_function());
+  const duck::Owned<duck::Function, duck::duckdb_destroy_scalar_function> function(
+      duck::duckdb_create_scalar_function());
   duckdb_scalar_function_set_name(function.get(), name.c_str());
-  duckdb_scalar_function_set_varargs(function.get(), duck::OwnedType(duckdb_create_logical_type(duck::TypeId::any)).get());
+  duckdb_scalar_function_set_varargs(function.get(),
+                                     duck::OwnedType(duckdb_create_logical_type(duck::TypeId::any)).get());
   duckdb_scalar_function_set_return_type(function.get(), logical_type_of(type).get());
   duckdb_scalar_function_set_special_handling(function.get());
   duckdb_scalar_function_set_extra_info(function.get(), this, nullptr);

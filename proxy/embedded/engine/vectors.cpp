@@ -10,8 +10,8 @@ using namespace duck;
 TypeId id_of(const Type& type) {
   using enum TypeId;
   // In the order of Kind.
-  constexpr std::array ids{integer, boolean, tinyint, smallint, integer, bigint, decimal, float_, double_, varchar,
-                           blob, date, timestamp, timestamp, integer, bigint, list, list, struct_};
+  constexpr std::array ids{integer, boolean, tinyint,   smallint,  integer, bigint, decimal, float_, double_, varchar,
+                           blob,    date,    timestamp, timestamp, integer, bigint, list,    list,   struct_};
   return ids[static_cast<std::size_t>(type.kind)];
 }
 
@@ -62,7 +62,8 @@ void write_scalar(Vector* vector, void* data, const Type& type, Index row, const
 
 OwnedType logical_type_of(const Type& type) {
   if (type.is(Kind::decimal)) {
-    return OwnedType(duckdb_create_decimal_type(static_cast<std::uint8_t>(type.precision), static_cast<std::uint8_t>(type.scale)));
+    return OwnedType(
+        duckdb_create_decimal_type(static_cast<std::uint8_t>(type.precision), static_cast<std::uint8_t>(type.scale)));
   }
   if (!type.is_nested()) return OwnedType(duckdb_create_logical_type(id_of(type)));
   if (!type.is(Kind::struct_)) return OwnedType(duckdb_create_list_type(logical_type_of(type.element()).get()));
@@ -93,7 +94,8 @@ VectorReader::VectorReader(Vector* vector, const Type& type)
   whole_bytes_ = whole_bytes(id_, id_ == TypeId::decimal ? duckdb_decimal_width(actual.get()) : 0);
   for (const Type& child : type.children) {
     children_.emplace_back(id_ == TypeId::list ? duckdb_list_vector_get_child(vector)
-                                               : duckdb_struct_vector_get_child(vector, children_.size()), child);
+                                               : duckdb_struct_vector_get_child(vector, children_.size()),
+                           child);
   }
 }
 
@@ -135,7 +137,8 @@ void write_vector(Vector* vector, const Type& type, std::span<const Value* const
     const Value& value = *values[row];
     duckdb_validity_set_row_validity(validity, row, !value.is_null());
     if (type.is(Kind::struct_)) {
-      for (std::size_t i = 0; i < children.size(); ++i) children[i].push_back(value.is_null() ? &null : &value.items().at(i));
+      for (std::size_t i = 0; i < children.size(); ++i)
+        children[i].push_back(value.is_null() ? &null : &value.items().at(i));
     } else if (type.is_nested()) {
       store<ListEntry>(data, row, ListEntry{children[0].size(), value.is_null() ? 0 : value.items().size()});
       if (value.is_null()) continue;
@@ -145,7 +148,8 @@ void write_vector(Vector* vector, const Type& type, std::span<const Value* const
     }
   }
   if (type.is(Kind::struct_)) {
-    for (std::size_t i = 0; i < children.size(); ++i) write_vector(duckdb_struct_vector_get_child(vector, i), type.children[i], children[i]);
+    for (std::size_t i = 0; i < children.size(); ++i)
+      write_vector(duckdb_struct_vector_get_child(vector, i), type.children[i], children[i]);
   } else if (type.is_nested()) {
     if (duckdb_list_vector_reserve(vector, children[0].size()) != State::success) throw std::bad_alloc();
     duckdb_list_vector_set_size(vector, children[0].size());

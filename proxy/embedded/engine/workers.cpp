@@ -77,7 +77,8 @@ void Workers::watch() {
     }
     // With every worker busy, a job can run out of time in the queue.
     const auto overdue = [&](const Job& job) { return is_overdue(job); };
-    for (auto found = std::ranges::find_if(queue_, overdue); found != queue_.end(); found = std::ranges::find_if(queue_, overdue)) {
+    for (auto found = std::ranges::find_if(queue_, overdue); found != queue_.end();
+         found = std::ranges::find_if(queue_, overdue)) {
       Job job = std::move(*found);
       queue_.erase(found);
       job.done();

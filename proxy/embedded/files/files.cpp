@@ -25,7 +25,8 @@ std::vector<fs::path> files_of(const FileTable& table) {
   const fs::path root = fs::absolute(table.path).lexically_normal();
   if (!fs::exists(root)) throw std::runtime_error("there is no file or folder " + root.string());
   if (!fs::is_directory(root)) return {root};
-  if (fs::exists(root / "_delta_log")) throw std::runtime_error("it is a Delta table, whose files also hold deleted rows; export it as Parquet");
+  if (fs::exists(root / "_delta_log"))
+    throw std::runtime_error("it is a Delta table, whose files also hold deleted rows; export it as Parquet");
   std::vector<fs::path> files;
   for (auto entry = fs::recursive_directory_iterator(root); entry != fs::recursive_directory_iterator(); ++entry) {
     if (entry->path().filename().string().find_first_of("._") == 0) {
@@ -57,9 +58,11 @@ class Opener {
     const auto format = table.format ? table.format : format_of(files.front());
     for (const fs::path& file : files) {
       if (!format || (!table.format && format_of(file) != format)) {
-        throw std::runtime_error("the ending of " + file.string() + " does not show its format; set `format`, or move the file");
+        throw std::runtime_error("the ending of " + file.string() +
+                                 " does not show its format; set `format`, or move the file");
       }
-      if (file.string().find_first_of("*?[") != std::string::npos) throw std::runtime_error("DuckDB would read " + file.string() + " as a pattern; rename it");
+      if (file.string().find_first_of("*?[") != std::string::npos)
+        throw std::runtime_error("DuckDB would read " + file.string() + " as a pattern; rename it");
       contents_.files.push_back(file.string());
     }
     if (format != FileFormat::csv && !(table.csv_options.empty() && table.column_types.empty())) {
@@ -75,29 +78,37 @@ class Opener {
   void add(const DatabaseFile& database) {
     if (!fs::is_regular_file(database.path)) throw std::runtime_error("there is no file " + database.path.string());
     const std::string alias = "attached_" + std::to_string(++names_);
-    connection_.run("ATTACH " + engine_string(fs::absolute(database.path).string()) + " AS " + alias + " (TYPE duckdb, READ_ONLY)");
+    connection_.run("ATTACH " + engine_string(fs::absolute(database.path).string()) + " AS " + alias +
+                    " (TYPE duckdb, READ_ONLY)");
     const std::string here = " WHERE database_name = '" + alias + "'";
     std::map<std::pair<std::string, std::string>, policy::TableInfo> tables;
-    for (const auto& row : connection_.texts("SELECT schema_name, table_name, 'MANAGED', comment, estimated_size::VARCHAR FROM duckdb_tables()" + here +
-                                                 " UNION ALL SELECT schema_name, view_name, 'VIEW', comment, NULL FROM duckdb_views()" + here, 5)) {
+    for (const auto& row : connection_.texts(
+             "SELECT schema_name, table_name, 'MANAGED', comment, estimated_size::VARCHAR FROM duckdb_tables()" + here +
+                 " UNION ALL SELECT schema_name, view_name, 'VIEW', comment, NULL FROM duckdb_views()" + here,
+             5)) {
       policy::TableInfo info{{database.catalog, sql::lower_case(row[0]), sql::lower_case(row[1])}, row[2], row[3]};
       if (!row[4].empty()) info.approximate_rows = std::stoull(row[4]);
       try {
-        tables[{row[0], row[1]}] = serve(info, alias + "." + engine_name(row[0]) + "." + engine_name(row[1]), Kind::timestamp_ntz);
+        tables[{row[0], row[1]}] =
+            serve(info, alias + "." + engine_name(row[0]) + "." + engine_name(row[1]), Kind::timestamp_ntz);
       } catch (const EngineError& error) {
         if (info.kind != "VIEW") throw;
         spdlog::warn("The view {} is left out: {}", policy::dotted(info.name), error.what());
       }
     }
-    for (const auto& row : connection_.texts("SELECT schema_name, table_name, column_name, comment, is_nullable::VARCHAR FROM duckdb_columns()" + here, 5)) {
+    for (const auto& row : connection_.texts(
+             "SELECT schema_name, table_name, column_name, comment, is_nullable::VARCHAR FROM duckdb_columns()" + here,
+             5)) {
       const auto table = tables.find({row[0], row[1]});
       if (table == tables.end()) continue;
       policy::ColumnInfo& column = column_named(table->second, row[2]);
       column.comment = row[3];
       column.nullable = row[4] != "false";
     }
-    for (const auto& row : connection_.texts("SELECT schema_name, table_name, unnest(constraint_column_names) FROM duckdb_constraints()" + here +
-                                                 " AND constraint_type = 'PRIMARY KEY'", 3)) {
+    for (const auto& row :
+         connection_.texts("SELECT schema_name, table_name, unnest(constraint_column_names) FROM duckdb_constraints()" +
+                               here + " AND constraint_type = 'PRIMARY KEY'",
+                           3)) {
       tables.at({row[0], row[1]}).primary_key.push_back(row[2]);
     }
     for (auto& [name, info] : tables) publish(std::move(info));
@@ -105,24 +116,33 @@ class Opener {
 
  private:
   static policy::ColumnInfo& column_named(policy::TableInfo& table, const std::string& name) {
-    const auto found = std::ranges::find(table.columns, sql::fold_case(name), [](const policy::ColumnInfo& column) { return sql::fold_case(column.name); });
+    const auto found = std::ranges::find(table.columns, sql::fold_case(name),
+                                         [](const policy::ColumnInfo& column) { return sql::fold_case(column.name); });
     if (found != table.columns.end()) return *found;
-    throw std::runtime_error("it has no column " + name + "; its columns are " + joined(table.columns, ", ", std::mem_fn(&policy::ColumnInfo::name)));
+    throw std::runtime_error("it has no column " + name + "; its columns are " +
+                             joined(table.columns, ", ", std::mem_fn(&policy::ColumnInfo::name)));
   }
 
   std::string reader_of(const FileTable& table, FileFormat format, const std::vector<fs::path>& files) {
     // Folders named key=value give columns, but only those inside the table's own.
     const fs::path root = fs::absolute(table.path).lexically_normal();
     const bool is_partitioned = files.front().lexically_relative(root).parent_path().string().contains('=');
-    if (is_partitioned && root.string().contains('=')) throw std::runtime_error("the path of a partitioned folder cannot hold '=' itself");
+    if (is_partitioned && root.string().contains('='))
+      throw std::runtime_error("the path of a partitioned folder cannot hold '=' itself");
     const std::string partitions = is_partitioned ? ", hive_partitioning = true" : ", hive_partitioning = false";
     if (format == FileFormat::csv) {
-      return "(" + joined(files, " UNION ALL BY NAME ", [&](const fs::path& file) { return "FROM " + csv_reader(table, file, partitions, connection_); }) + ")";
+      return "(" +
+             joined(files, " UNION ALL BY NAME ",
+                    [&](const fs::path& file) { return "FROM " + csv_reader(table, file, partitions, connection_); }) +
+             ")";
     }
-    const std::string list = "[" + joined(files, ", ", [](const fs::path& file) { return engine_string(file.string()); }) + "], union_by_name = true" + partitions;
+    const std::string list = "[" +
+                             joined(files, ", ", [](const fs::path& file) { return engine_string(file.string()); }) +
+                             "], union_by_name = true" + partitions;
     if (format == FileFormat::parquet) return "read_parquet(" + list + ")";
     // As in Spark, text that looks like a date stays text. Every record is read once here, so that no field is missed.
-    const auto columns = connection_.texts("DESCRIBE FROM read_json(" + list + ", sample_size = -1, dateformat = 'never', timestampformat = 'never')", 2);
+    const auto columns = connection_.texts(
+        "DESCRIBE FROM read_json(" + list + ", sample_size = -1, dateformat = 'never', timestampformat = 'never')", 2);
     return "read_json(" + list + ", columns = " + struct_sql(columns) + ")";
   }
 
@@ -136,7 +156,8 @@ class Opener {
       info.columns.push_back({name, name_of(column.type)});
     }
     connection_.run("CREATE VIEW " + table.source + " AS SELECT " + joined(items) + " FROM " + source);
-    if (!contents_.tables.emplace(info.name, std::move(table)).second) throw std::runtime_error(policy::dotted(info.name) + " is served twice");
+    if (!contents_.tables.emplace(info.name, std::move(table)).second)
+      throw std::runtime_error(policy::dotted(info.name) + " is served twice");
     return info;
   }
 
@@ -153,7 +174,9 @@ class Opener {
 }  // namespace
 
 std::string struct_sql(const std::vector<std::vector<std::string>>& pairs) {
-  return "{" + joined(pairs, ", ", [](const auto& pair) { return engine_string(pair[0]) + ": " + engine_string(pair[1]); }) + "}";
+  return "{" +
+         joined(pairs, ", ", [](const auto& pair) { return engine_string(pair[0]) + ": " + engine_string(pair[1]); }) +
+         "}";
 }
 
 Contents open_files(const EmbeddedSettings& settings, Connection& connection) {
@@ -164,7 +187,10 @@ Contents open_files(const EmbeddedSettings& settings, Connection& connection) {
     } catch (const std::runtime_error& error) {
       // What follows DuckDB's cause is advice on options that only DuckDB has.
       const std::string_view cause = error.what();
-      throw policy::ConfigError(key + ": " + std::string(cause.substr(0, std::min({cause.find("\nPossible"), cause.find("\nThe search space"), cause.find("\n\n")}))));
+      throw policy::ConfigError(
+          key + ": " +
+          std::string(cause.substr(
+              0, std::min({cause.find("\nPossible"), cause.find("\nThe search space"), cause.find("\n\n")}))));
     }
   };
   for (const DatabaseFile& database : settings.databases) add(database, "warehouse.databases." + database.catalog);

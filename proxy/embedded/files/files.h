@@ -13,7 +13,8 @@ Contents open_files(const EmbeddedSettings& settings, Connection& connection);
 std::string struct_sql(const std::vector<std::vector<std::string>>& pairs);
 
 // csv.cpp. A table function that reads the file in the way that was found to fit it, without guessing again.
-std::string csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options, Connection& connection);
+std::string csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
+                       Connection& connection);
 
 // stored_types.cpp
 struct Conformed {

@@ -58,7 +58,8 @@ Conformed conform(const std::string& sql, LogicalType* type, Kind plain_timestam
     case TypeId::list: return conform_list(sql, OwnedType(duckdb_list_type_child_type(type)), plain_timestamp);
     case TypeId::array: return conform_list(sql, OwnedType(duckdb_array_type_child_type(type)), plain_timestamp);
     case TypeId::map: {
-      const Conformed entries = conform_list("map_entries(" + sql + ")", OwnedType(duckdb_list_type_child_type(type)), plain_timestamp);
+      const Conformed entries =
+          conform_list("map_entries(" + sql + ")", OwnedType(duckdb_list_type_child_type(type)), plain_timestamp);
       return {Type::map(entries.type.key(), entries.type.value()), entries.sql};
     }
     default: {

@@ -12,13 +12,15 @@ using A = const Arguments&;
 using List = Value::List;
 
 [[noreturn]] void out_of_bounds(A a) {
-  throw SqlError("INVALID_ARRAY_INDEX", "The index " + std::to_string(a.whole(1)) + " is out of bounds: the array has " +
-                                            std::to_string(a.items(0).size()) + " elements. Use `get` or `try_element_at` to get NULL instead.");
+  throw SqlError("INVALID_ARRAY_INDEX", "The index " + std::to_string(a.whole(1)) +
+                                            " is out of bounds: the array has " + std::to_string(a.items(0).size()) +
+                                            " elements. Use `get` or `try_element_at` to get NULL instead.");
 }
 
 // From a position that counts from 1, or back from -1, to an index.
 std::int64_t index_of(A a) {
-  if (a.whole(1) == 0) throw SqlError("INVALID_INDEX_OF_ZERO", "The first element is number 1, and the last is number -1.");
+  if (a.whole(1) == 0)
+    throw SqlError("INVALID_INDEX_OF_ZERO", "The first element is number 1, and the last is number -1.");
   return a.whole(1) > 0 ? a.whole(1) - 1 : std::ssize(a.items(0)) + a.whole(1);
 }
 
@@ -160,15 +162,21 @@ Value flattened(std::span<const Value> arrays) {
 Value sequence(A a) {
   const Type& type = a.types[0];
   const bool has_step = a.size() == 3, by_months = has_step && a.types[2].is(Kind::year_month);
-  if (type.is_datetime() ? has_step && !a.types[2].is_interval() : !type.is_integral() || a.types.back().is_interval()) {
+  if (type.is_datetime() ? has_step && !a.types[2].is_interval()
+                         : !type.is_integral() || a.types.back().is_interval()) {
     throw SqlError("DATATYPE_MISMATCH", "sequence takes whole numbers, or dates or timestamps with an interval.");
   }
-  const auto point = [&](std::size_t index) { return type.is(Kind::date) ? midnight_of(a.whole(index)) : a.whole(index); };
+  const auto point = [&](std::size_t index) {
+    return type.is(Kind::date) ? midnight_of(a.whole(index)) : a.whole(index);
+  };
   const std::int64_t start = point(0), stop = point(1);
-  const std::int64_t step = has_step ? a.whole(2) : (start <= stop ? 1 : -1) * (type.is_datetime() ? micros_per_day : 1);
+  const std::int64_t step =
+      has_step ? a.whole(2) : (start <= stop ? 1 : -1) * (type.is_datetime() ? micros_per_day : 1);
   if (start == stop) return List{a[0]};
-  if (step == 0 || (step > 0) != (start < stop)) throw SqlError("INVALID_PARAMETER_VALUE", "The step of sequence does not lead to its end.");
-  if (type.is(Kind::date) && !by_months && step % micros_per_day != 0) throw Unsupported("a sequence of dates by part of a day");
+  if (step == 0 || (step > 0) != (start < stop))
+    throw SqlError("INVALID_PARAMETER_VALUE", "The step of sequence does not lead to its end.");
+  if (type.is(Kind::date) && !by_months && step % micros_per_day != 0)
+    throw Unsupported("a sequence of dates by part of a day");
   if (!by_months) check_size((Int128{stop} - start) / step * sizeof(Value));
   List items;
   for (std::int64_t count = 0;; ++count) {
@@ -223,7 +231,8 @@ constexpr NamedKernel kernels[] = {
     {"array_concat", [](A a) { return flattened(a.values); }},
     {"sequence", sequence},
     {"arrays_zip", zip},
-    {"at_least_one", [](A a) -> Value { return a[0].is_null() || a.items(0).empty() ? List(1) : a.items(0); }, Nulls::pass},
+    {"at_least_one", [](A a) -> Value { return a[0].is_null() || a.items(0).empty() ? List(1) : a.items(0); },
+     Nulls::pass},
     {"sort_key", sort_key},
 };
 

@@ -16,9 +16,17 @@ struct Period {
   std::int64_t months, micros;  // One of them is zero.
 };
 constexpr Period periods[] = {
-    {"YEAR", 12, 0}, {"QUARTER", 3, 0}, {"MONTH", 1, 0}, {"WEEK", 0, 7 * micros_per_day}, {"DAY", 0, micros_per_day},
-    {"DAYOFYEAR", 0, micros_per_day}, {"HOUR", 0, 3600 * micros_per_second}, {"MINUTE", 0, 60 * micros_per_second},
-    {"SECOND", 0, micros_per_second}, {"MILLISECOND", 0, 1000}, {"MICROSECOND", 0, 1},
+    {"YEAR", 12, 0},
+    {"QUARTER", 3, 0},
+    {"MONTH", 1, 0},
+    {"WEEK", 0, 7 * micros_per_day},
+    {"DAY", 0, micros_per_day},
+    {"DAYOFYEAR", 0, micros_per_day},
+    {"HOUR", 0, 3600 * micros_per_second},
+    {"MINUTE", 0, 60 * micros_per_second},
+    {"SECOND", 0, micros_per_second},
+    {"MILLISECOND", 0, 1000},
+    {"MICROSECOND", 0, 1},
 };
 
 const Period* find_period(std::string_view name) {
@@ -28,7 +36,8 @@ const Period* find_period(std::string_view name) {
 
 const Period& period_of(A a) {
   const Period* period = find_period(a.text(0));
-  if (period == nullptr) throw SqlError("INVALID_PARAMETER_VALUE", "The unit must be a bare word from YEAR to MICROSECOND.");
+  if (period == nullptr)
+    throw SqlError("INVALID_PARAMETER_VALUE", "The unit must be a bare word from YEAR to MICROSECOND.");
   return *period;
 }
 
@@ -44,7 +53,8 @@ Value timestampdiff(A a) {
   // As if every month had 32 days, so that only whole months count.
   const auto stretched = [](std::int64_t timestamp) {
     const Civil civil = civil_of(timestamp);
-    return Int128{(civil.year * 12 + civil.month) * 32 + civil.day} * micros_per_day + floor_remainder(timestamp, micros_per_day);
+    return Int128{(civil.year * 12 + civil.month) * 32 + civil.day} * micros_per_day +
+           floor_remainder(timestamp, micros_per_day);
   };
   return (stretched(a.whole(2)) - stretched(a.whole(1))) / (32 * micros_per_day * period.months);
 }
@@ -54,26 +64,36 @@ Value months_between(A a) {
   const auto months = static_cast<double>((later.year - earlier.year) * 12 + later.month - earlier.month);
   const auto ends_month = [](const Civil& civil) { return civil.day == days_in_month(civil.year, civil.month); };
   if (later.day == earlier.day || (ends_month(later) && ends_month(earlier))) return months;
-  const auto seconds = [](const Civil& civil) { return static_cast<double>(((civil.day * 24 + civil.hour) * 60 + civil.minute) * 60 + civil.second); };
+  const auto seconds = [](const Civil& civil) {
+    return static_cast<double>(((civil.day * 24 + civil.hour) * 60 + civil.minute) * 60 + civil.second);
+  };
   const double exact = months + (seconds(later) - seconds(earlier)) / (31 * 86'400);
   return a[2].truth() ? std::floor(exact * 1e8 + 0.5) / 1e8 : exact;
 }
 
 Value next_day(A a) {
-  constexpr std::array<std::string_view, 7> days{"MONDAY", "TUESDAY", "WEDNESDAY", "THURSDAY", "FRIDAY", "SATURDAY", "SUNDAY"};
+  constexpr std::array<std::string_view, 7> days{"MONDAY", "TUESDAY",  "WEDNESDAY", "THURSDAY",
+                                                 "FRIDAY", "SATURDAY", "SUNDAY"};
   const std::string name = sql::ascii_upper_case(a.text(1));
-  const auto day = std::ranges::find_if(days, [&](std::string_view each) { return name == each || name == each.substr(0, 2) || name == each.substr(0, 3); });
-  if (day == days.end()) throw SqlError("ILLEGAL_DAY_OF_WEEK", "next_day takes a day of the week, such as 'MO' or 'Monday'.");
+  const auto day = std::ranges::find_if(days, [&](std::string_view each) {
+    return name == each || name == each.substr(0, 2) || name == each.substr(0, 3);
+  });
+  if (day == days.end())
+    throw SqlError("ILLEGAL_DAY_OF_WEEK", "next_day takes a day of the week, such as 'MO' or 'Monday'.");
   return checked(a.whole(0) + 1 + floor_remainder(day - days.begin() - weekday_of(a.whole(0) + 1), 7), Kind::date);
 }
 
 // NULL for a period that is unknown, or shorter than `least_micros`.
 Value truncated(std::int64_t timestamp, std::string_view written, std::int64_t least_micros) {
   const std::string name = sql::ascii_upper_case(written);
-  const Period* period = find_period(name == "YYYY" || name == "YY" ? "YEAR" : name == "MM" || name == "MON" ? "MONTH" : name == "DD" ? "DAY" : name);
+  const Period* period = find_period(name == "YYYY" || name == "YY"  ? "YEAR"
+                                     : name == "MM" || name == "MON" ? "MONTH"
+                                     : name == "DD"                  ? "DAY"
+                                                                     : name);
   if (period == nullptr || name == "DAYOFYEAR" || (period->months == 0 && period->micros < least_micros)) return {};
   if (name == "WEEK") return midnight_of(date_of(timestamp) - weekday_of(date_of(timestamp)));
-  if (period->months == 0) return checked(Int128{timestamp} - floor_remainder(timestamp, period->micros), Kind::timestamp);
+  if (period->months == 0)
+    return checked(Int128{timestamp} - floor_remainder(timestamp, period->micros), Kind::timestamp);
   const Civil civil = civil_of(timestamp);
   return *timestamp_of({civil.year, civil.month - (civil.month - 1) % period->months});
 }
@@ -91,14 +111,16 @@ std::int64_t existing(const Civil& civil) {
 
 Value make_timestamp(A a) {
   const bool in_minute = a.real(5) >= 0 && a.real(5) <= 60;
-  const std::int64_t minute = existing({a.whole(0), a.whole(1), a.whole(2), a.whole(3), a.whole(4), in_minute ? 0 : -1});
+  const std::int64_t minute =
+      existing({a.whole(0), a.whole(1), a.whole(2), a.whole(3), a.whole(4), in_minute ? 0 : -1});
   return checked(minute + *rescale(decimal_of(a[5], Kind::double_), 6), a.result);
 }
 
 template <bool to_utc>
 Value shift_zone(A a) {
   const auto offset = zone_offset(a.text(1), a.whole(0), to_utc);
-  if (!offset) throw SqlError("INVALID_TIMEZONE", "A time zone is a region such as 'Europe/Paris' or an offset such as '+01:00'.");
+  if (!offset)
+    throw SqlError("INVALID_TIMEZONE", "A time zone is a region such as 'Europe/Paris' or an offset such as '+01:00'.");
   return checked(a[0].wide() + (to_utc ? -*offset : *offset), a.result);
 }
 

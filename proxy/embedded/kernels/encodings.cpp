@@ -22,7 +22,8 @@ using A = const Arguments&;
 
 std::string in_base(std::uint64_t number, std::int64_t base) {
   std::array<char, 64> buffer;
-  return sql::ascii_upper_case({buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, static_cast<int>(base)).ptr});
+  return sql::ascii_upper_case(
+      {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), number, static_cast<int>(base)).ptr});
 }
 
 Value conv(A a) {
@@ -32,7 +33,8 @@ Value conv(A a) {
   const bool negative = text.starts_with('-');
   if (negative) text.remove_prefix(1);
   std::uint64_t number = 0;
-  if (std::from_chars(text.data(), text.data() + text.size(), number, static_cast<int>(from)).ec == std::errc::result_out_of_range) {
+  if (std::from_chars(text.data(), text.data() + text.size(), number, static_cast<int>(from)).ec ==
+      std::errc::result_out_of_range) {
     throw SqlError("ARITHMETIC_OVERFLOW", "The number in conv does not fit 64 bits.");
   }
   const bool is_huge = number >> 63 != 0;
@@ -42,14 +44,17 @@ Value conv(A a) {
 
 Value unbase64(A a) {
   std::string text = a.text(0);
-  std::erase_if(text, [](unsigned char letter) { return std::isalnum(letter) == 0 && letter != '+' && letter != '/' && letter != '='; });
+  std::erase_if(text, [](unsigned char letter) {
+    return std::isalnum(letter) == 0 && letter != '+' && letter != '/' && letter != '=';
+  });
   const std::size_t letters = std::min(text.find('='), text.size());
   if (letters % 4 == 1 || (letters != text.size() && (text.size() != (letters + 3) / 4 * 4 || text.back() != '='))) {
     throw SqlError("CONVERSION_INVALID_INPUT", "The text is not valid Base64.");
   }
   text.resize((letters + 3) / 4 * 4, '=');
   std::string bytes(text.size(), '\0');
-  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), reinterpret_cast<const unsigned char*>(text.data()), static_cast<int>(text.size()));
+  EVP_DecodeBlock(reinterpret_cast<unsigned char*>(bytes.data()), reinterpret_cast<const unsigned char*>(text.data()),
+                  static_cast<int>(text.size()));
   return bytes.substr(0, letters * 3 / 4);
 }
 
@@ -66,13 +71,15 @@ Value base64(A a) {
 Value recode(A a) {
   const std::string charset = sql::ascii_upper_case(a.text(1));
   const bool is_ascii = std::ranges::all_of(a.text(0), [](char byte) { return (byte & 0x80) == 0; });
-  if (charset != "UTF-8" && !(is_ascii && (charset == "US-ASCII" || charset == "ISO-8859-1"))) throw Unsupported("a character set other than UTF-8");
+  if (charset != "UTF-8" && !(is_ascii && (charset == "US-ASCII" || charset == "ISO-8859-1")))
+    throw Unsupported("a character set other than UTF-8");
   return text_of(a[0], a.types[0]);
 }
 
 Value url_encode(A a) {
   return joined(a.text(0), "", [](const char& byte) {
-    if (std::isalnum(static_cast<unsigned char>(byte)) != 0 || std::string_view(".-*_").contains(byte)) return std::string(1, byte);
+    if (std::isalnum(static_cast<unsigned char>(byte)) != 0 || std::string_view(".-*_").contains(byte))
+      return std::string(1, byte);
     return byte == ' ' ? "+" : '%' + hex_of({&byte, 1});
   });
 }
@@ -80,7 +87,9 @@ Value url_encode(A a) {
 Value url_decode(A a) {
   std::string out;
   for (std::string_view rest = a.text(0); !rest.empty(); rest.remove_prefix(rest[0] == '%' ? 3 : 1)) {
-    const auto byte = rest[0] != '%' ? std::string(1, rest[0] == '+' ? ' ' : rest[0]) : rest.size() < 3 ? std::nullopt : from_hex(rest.substr(1, 2));
+    const auto byte = rest[0] != '%'    ? std::string(1, rest[0] == '+' ? ' ' : rest[0])
+                      : rest.size() < 3 ? std::nullopt
+                                        : from_hex(rest.substr(1, 2));
     if (!byte) throw SqlError("CANNOT_DECODE_URL", "The text is not URL-encoded.");
     out += *byte;
   }
@@ -90,13 +99,16 @@ Value url_decode(A a) {
 Value parse_url(A a) {
   const auto url = boost::urls::parse_uri_reference(a.text(0));
   const auto odd_host = [&] { return url->encoded_host().find_first_of("_%~!$&'()*+,;=") != std::string_view::npos; };
-  if (!url || odd_host() || (url->has_scheme() && !url->has_authority())) throw Unsupported("parse_url of an irregular URL");
+  if (!url || odd_host() || (url->has_scheme() && !url->has_authority()))
+    throw Unsupported("parse_url of an irregular URL");
   const auto part = [](bool present, std::string_view text) { return present ? Value(text) : Value(); };
   const std::string& name = a.text(1);
   if (a.size() == 3) {
-    if (a.text(2).find_first_of("\\^$.|?*+()[{") != std::string::npos) throw Unsupported("a pattern as the key of parse_url");
+    if (a.text(2).find_first_of("\\^$.|?*+()[{") != std::string::npos)
+      throw Unsupported("a pattern as the key of parse_url");
     for (const auto parameter : url->encoded_params()) {
-      if (name == "QUERY" && parameter.has_value && std::string_view(parameter.key) == a.text(2)) return std::string_view(parameter.value);
+      if (name == "QUERY" && parameter.has_value && std::string_view(parameter.key) == a.text(2))
+        return std::string_view(parameter.value);
     }
     return {};
   }
@@ -115,7 +127,8 @@ Value sha2(A a) {
   if (bits == 0 || bits == 256) return sha256_hex(a.text(0));
   if (bits != 224 && bits != 384 && bits != 512) return {};
   std::string digest(static_cast<std::size_t>(bits / 8), '\0');
-  if (EVP_Q_digest(nullptr, ("SHA" + std::to_string(bits)).c_str(), nullptr, a.text(0).data(), a.text(0).size(), reinterpret_cast<unsigned char*>(digest.data()), nullptr) != 1) {
+  if (EVP_Q_digest(nullptr, ("SHA" + std::to_string(bits)).c_str(), nullptr, a.text(0).data(), a.text(0).size(),
+                   reinterpret_cast<unsigned char*>(digest.data()), nullptr) != 1) {
     throw std::runtime_error("OpenSSL has no such digest.");
   }
   return to_hex(digest);
@@ -145,7 +158,8 @@ std::uint32_t hash(const Value& value, const Type& type, std::uint32_t state) {
   if (value.is_null()) return state;
   if (type.is(Kind::map) || type.precision > 18) throw Unsupported("hash of the type " + name_of(type));
   if (type.is_nested()) {
-    for (std::size_t i = 0; i < value.items().size(); ++i) state = hash(value.items()[i], type.children[type.is(Kind::array) ? 0 : i], state);
+    for (std::size_t i = 0; i < value.items().size(); ++i)
+      state = hash(value.items()[i], type.children[type.is(Kind::array) ? 0 : i], state);
     return state;
   }
   if (type.is(Kind::string) || type.is(Kind::binary)) return murmur(value.text(), state);
@@ -167,7 +181,10 @@ constexpr NamedKernel kernels[] = {
     {"hex", [](A a) -> Value { return hex_of(a.text(0)); }},
     {"hex_number", [](A a) -> Value { return in_base(static_cast<std::uint64_t>(a.whole(0)), 16); }},
     {"bin", [](A a) -> Value { return in_base(static_cast<std::uint64_t>(a.whole(0)), 2); }},
-    {"unhex", [](A a) { return from_hex(a.text(0)).transform([](const std::string& bytes) { return Value(bytes); }).value_or(Value()); }},
+    {"unhex",
+     [](A a) {
+       return from_hex(a.text(0)).transform([](const std::string& bytes) { return Value(bytes); }).value_or(Value());
+     }},
     {"conv", conv},
     {"base64", base64},
     {"unbase64", unbase64},

@@ -14,7 +14,9 @@ namespace {
 using A = const Arguments&;
 constexpr int most_places = 340;
 
-bool is_negative(const Value& number, const Type& type) { return type.is_floating() ? std::signbit(number.real()) : number.wide() < 0; }
+bool is_negative(const Value& number, const Type& type) {
+  return type.is_floating() ? std::signbit(number.real()) : number.wide() < 0;
+}
 
 // Without its sign.
 std::string fixed(const Value& value, const Type& type, std::int64_t wanted_places, Rounding rounding) {
@@ -26,14 +28,18 @@ std::string fixed(const Value& value, const Type& type, std::int64_t wanted_plac
   if (number.scale > places && type.is_floating() && rounding == Rounding::half_even) {
     // Whether it is a tie depends on the double's exact value.
     std::array<char, 2 * most_places> buffer;
-    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), std::abs(value.real()), std::chars_format::fixed, places).ptr};
+    return {buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), std::abs(value.real()),
+                                         std::chars_format::fixed, places)
+                               .ptr};
   }
   if (number.scale > places) number = {*rescale(number, places, rounding), places};
-  return decimal_text(number) + (number.scale <= 0 && places > 0 ? "." : "") + std::string(static_cast<std::size_t>(places - std::max(number.scale, 0)), '0');
+  return decimal_text(number) + (number.scale <= 0 && places > 0 ? "." : "") +
+         std::string(static_cast<std::size_t>(places - std::max(number.scale, 0)), '0');
 }
 
 std::string grouped(std::string digits, std::size_t group = 3) {
-  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > group; end -= group) digits.insert(end - group, 1, ',');
+  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > group; end -= group)
+    digits.insert(end - group, 1, ',');
   return digits;
 }
 
@@ -59,13 +65,16 @@ Value format_number_pattern(A a) {
   const bool has_point = in.take(".");
   for (; has_point && in.take("0"); ++places) ++least_places;
   while (has_point && in.take("#")) ++places;
-  if (!in.rest.empty() || digits == 0 || last_comma == digits || (has_point && places == 0)) throw Unsupported("the number pattern '" + a.text(1) + "'");
+  if (!in.rest.empty() || digits == 0 || last_comma == digits || (has_point && places == 0))
+    throw Unsupported("the number pattern '" + a.text(1) + "'");
   std::string text = fixed(a[0], a.types[0], static_cast<std::int64_t>(places), Rounding::half_even);
   for (; places > least_places && text.back() == '0'; --places) text.pop_back();
   if (text.back() == '.') text.pop_back();
   if (least_whole == 0 && least_places > 0 && text.starts_with("0.")) text.erase(0, 1);
-  if (const std::size_t whole = std::min(text.find('.'), text.size()); whole < least_whole) text.insert(0, least_whole - whole, '0');
-  return (is_negative(a[0], a.types[0]) ? "-" : "") + prefix + (last_comma ? grouped(text, digits - *last_comma) : text);
+  if (const std::size_t whole = std::min(text.find('.'), text.size()); whole < least_whole)
+    text.insert(0, least_whole - whole, '0');
+  return (is_negative(a[0], a.types[0]) ? "-" : "") + prefix +
+         (last_comma ? grouped(text, digits - *last_comma) : text);
 }
 
 struct Conversion {
@@ -76,7 +85,9 @@ struct Conversion {
 };
 
 std::string convert(const Conversion& how, const Value& value, const Type& type) {
-  const auto allows_only = [&](std::string_view flags) { return how.flags.find_first_not_of(flags) == std::string_view::npos; };
+  const auto allows_only = [&](std::string_view flags) {
+    return how.flags.find_first_not_of(flags) == std::string_view::npos;
+  };
   if (how.letter == 's' && allows_only("-") && !how.precision && type.kind <= Kind::string) return text_of(value, type);
   if (value.is_null() && !how.precision && (how.letter == 'd' || how.letter == 'f')) return "null";
   std::string digits;
@@ -95,8 +106,12 @@ std::string convert(const Conversion& how, const Value& value, const Type& type)
     throw Unsupported(std::string("format_string's %") + how.letter + " of the type " + name_of(type));
   }
   if (how.flags.contains(',')) digits = grouped(digits);
-  const std::string sign = is_negative(value, type) ? "-" : how.flags.contains('+') ? "+" : how.flags.contains(' ') ? " " : "";
-  if (how.flags.contains('0') && sign.size() + digits.size() < how.width) digits.insert(0, how.width - sign.size() - digits.size(), '0');
+  const std::string sign = is_negative(value, type)  ? "-"
+                           : how.flags.contains('+') ? "+"
+                           : how.flags.contains(' ') ? " "
+                                                     : "";
+  if (how.flags.contains('0') && sign.size() + digits.size() < how.width)
+    digits.insert(0, how.width - sign.size() - digits.size(), '0');
   return sign + digits;
 }
 

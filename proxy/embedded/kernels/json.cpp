@@ -26,8 +26,11 @@ void collect(const Json& json, std::span<const Step> path, std::vector<const Jso
   if (json.shape != (kind == 'i' || kind == '*' ? Shape::array : Shape::object)) return;
   const std::size_t before = found.size();
   for (const Json& item : json.items) {
-    const bool matches = kind == '*' || (kind == 'i' ? parse_integer(text) == &item - json.items.data()
-                                         : item.shape != Shape::null && (kind == 'k' ? item.key == text : sql::fold_case(item.key) == sql::fold_case(text)));
+    const bool matches =
+        kind == '*' ||
+        (kind == 'i' ? parse_integer(text) == &item - json.items.data()
+                     : item.shape != Shape::null &&
+                           (kind == 'k' ? item.key == text : sql::fold_case(item.key) == sql::fold_case(text)));
     if (matches && (kind == '*' || found.size() == before)) collect(item, path.subspan(1), found);
   }
 }
@@ -49,7 +52,9 @@ std::optional<std::vector<Step>> read_path(std::string_view text) {
     };
     if (in.take("[*]")) {
       path.push_back({'*'});
-    } else if (!(in.take("['") ? until('k', "'") && in.take("']") : in.take("[") ? until('i', "]") && in.take("]") : in.take(".") && until('k', ".["))) {
+    } else if (!(in.take("['")  ? until('k', "'") && in.take("']")
+                 : in.take("[") ? until('i', "]") && in.take("]")
+                                : in.take(".") && until('k', ".["))) {
       return std::nullopt;
     }
   }
@@ -61,7 +66,8 @@ Value get_json_object(A a) {
   const auto path = read_path(a.text(1));
   if (!json || !path) return {};
   const auto star = std::ranges::find(*path, '*', &Step::kind);
-  if (star != path->end() && (std::ranges::count(*path, '*', &Step::kind) > 1 || (star != path->begin() && star[-1].kind == 'i'))) {
+  if (star != path->end() &&
+      (std::ranges::count(*path, '*', &Step::kind) > 1 || (star != path->begin() && star[-1].kind == 'i'))) {
     throw Unsupported("a JSON path with [*] inside another array");
   }
   std::vector<const Json*> found;
@@ -75,7 +81,8 @@ Value json_path(A a) {
   const auto json = read_json(a.text(0));
   if (!json) return {};
   std::vector<Step> path;
-  for (const Value& step : a.values.subspan(1)) path.push_back({step.text().front(), std::string_view(step.text()).substr(1)});
+  for (const Value& step : a.values.subspan(1))
+    path.push_back({step.text().front(), std::string_view(step.text()).substr(1)});
   if (std::ranges::contains(path, '*', &Step::kind)) throw Unsupported("[*] in a path after a colon");
   std::vector<const Json*> found;
   collect(*json, path, found);
@@ -108,7 +115,8 @@ std::optional<Value> typed_container(const Json& json, const Type& type) {
       continue;
     }
     auto value = typed(item, type.is(Kind::map) ? type.value() : type.element());
-    if (type.is(Kind::map) && (!value || !type.key().is(Kind::string))) throw Unsupported("from_json of a map that does not fit its schema");
+    if (type.is(Kind::map) && (!value || !type.key().is(Kind::string)))
+      throw Unsupported("from_json of a map that does not fit its schema");
     if (!value) return std::nullopt;
     items.push_back(type.is(Kind::map) ? List{item.key, *value} : *value);
   }
@@ -122,7 +130,8 @@ std::optional<Value> typed(const Json& json, const Type& type) {
   const bool is_number = json.shape == Shape::integer || json.shape == Shape::real;
   const bool is_text = json.shape == Shape::string;
   if ((type.is(Kind::boolean) && json.shape == Shape::boolean) || (type.is_numeric() && is_number) ||
-      (is_text && (type.is_datetime() || type.is(Kind::decimal) || (type.is_floating() && (json.text == "NaN" || json.text.ends_with("Infinity")))))) {
+      (is_text && (type.is_datetime() || type.is(Kind::decimal) ||
+                   (type.is_floating() && (json.text == "NaN" || json.text.ends_with("Infinity")))))) {
     const Value value = cast(is_text ? json.text : std::string(json.source), Kind::string, type, true);
     return value.is_null() ? std::nullopt : std::optional(value);
   }

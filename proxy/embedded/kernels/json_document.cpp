@@ -43,7 +43,8 @@ class Reader {
     }
     const std::string_view word = in_.rest.substr(0, in_.rest.find_first_of(depth == 0 ? " \t\r\n" : " \t\r\n,]}"));
     in_.take(word);
-    if (word == "NaN" || word.ends_with("Infinity") || word.ends_with("INF")) throw Unsupported("NaN or Infinity in JSON");
+    if (word == "NaN" || word.ends_with("Infinity") || word.ends_with("INF"))
+      throw Unsupported("NaN or Infinity in JSON");
     if (word == "true" || word == "false") json.shape = Shape::boolean;
     if (word == "null" || json.shape == Shape::boolean) return true;
     json.shape = word.find_first_of(".eE") == std::string_view::npos ? Shape::integer : Shape::real;
@@ -77,7 +78,8 @@ class Reader {
       while (in_.take("\\u")) {
         const auto bytes = from_hex(in_.rest.substr(0, 4));
         if (in_.rest.size() < 4 || !bytes) return false;
-        units += static_cast<char16_t>(static_cast<unsigned char>((*bytes)[0]) * 256 + static_cast<unsigned char>((*bytes)[1]));
+        units += static_cast<char16_t>(static_cast<unsigned char>((*bytes)[0]) * 256 +
+                                       static_cast<unsigned char>((*bytes)[1]));
         in_.rest.remove_prefix(4);
       }
       if (units.length() > 0) {

@@ -23,7 +23,8 @@ Value map_of(List entries) {
 }
 
 Value from_arrays(A a) {
-  if (a.items(0).size() != a.items(1).size()) throw SqlError("INVALID_PARAMETER_VALUE", "A map needs as many keys as values.");
+  if (a.items(0).size() != a.items(1).size())
+    throw SqlError("INVALID_PARAMETER_VALUE", "A map needs as many keys as values.");
   List entries;
   for (const Value& key : a.items(0)) entries.emplace_back(List{key, a.items(1)[entries.size()]});
   return map_of(std::move(entries));

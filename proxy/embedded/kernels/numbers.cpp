@@ -21,10 +21,12 @@ std::int64_t saturated(double real) {
 template <Rounding rounding>
 Value round(A a) {
   const Type& type = a.types[0];
-  if (type.is_floating() && a.result.is_integral()) return saturated(rounding == Rounding::floor ? std::floor(a.real(0)) : std::ceil(a.real(0)));
+  if (type.is_floating() && a.result.is_integral())
+    return saturated(rounding == Rounding::floor ? std::floor(a.real(0)) : std::ceil(a.real(0)));
   if (type.is_floating() && !std::isfinite(a.real(0))) return a[0];
   Decimal number = decimal_of(a[0], type);
-  if (const auto places = static_cast<int>(a.whole(1)); places < number.scale) number = {*rescale(number, places, rounding), places};
+  if (const auto places = static_cast<int>(a.whole(1)); places < number.scale)
+    number = {*rescale(number, places, rounding), places};
   if (type.is(Kind::decimal)) return fit(number, a.result);
   if (type.is_integral()) return checked(rescale(number, 0).value_or(power_of_ten(max_precision)), type);
   return type.is(Kind::float_) ? static_cast<float>(double_of(number)) : double_of(number);
@@ -56,7 +58,9 @@ Value factorial(A a) {
 Value width_bucket(A a) {
   const double value = a.real(0), from = a.real(1), to = a.real(2);
   const std::int64_t count = a.whole(3);
-  if (count <= 0 || count == std::numeric_limits<std::int64_t>::max() || std::isnan(value) || from == to || !std::isfinite(from) || !std::isfinite(to)) return {};
+  if (count <= 0 || count == std::numeric_limits<std::int64_t>::max() || std::isnan(value) || from == to ||
+      !std::isfinite(from) || !std::isfinite(to))
+    return {};
   if (from < to ? value < from : value > from) return 0;
   if (from < to ? value >= to : value <= to) return count + 1;
   return Int128{saturated(static_cast<double>(count) * (value - from) / (to - from))} + 1;
@@ -73,20 +77,28 @@ Value extreme(A a) {
 
 template <typename Operator>
 Value bitwise(A a) {
-  if (!a.result.is_integral()) throw SqlError("DATATYPE_MISMATCH", "Bit operators take whole numbers, not " + quoted(a.result) + ".");
+  if (!a.result.is_integral())
+    throw SqlError("DATATYPE_MISMATCH", "Bit operators take whole numbers, not " + quoted(a.result) + ".");
   return Operator()(a.whole(0), a.whole(1));
 }
 
 int shift_of(A a) { return static_cast<int>(a.whole(1) & (bits_of(a.result) - 1)); }
-Value wrapped(std::uint64_t bits, const Type& type) { return type.is(Kind::integer) ? static_cast<std::int32_t>(bits) : static_cast<std::int64_t>(bits); }
-std::uint64_t unsigned_bits(A a) { return static_cast<std::uint64_t>(a.whole(0)) & (~std::uint64_t{0} >> (64 - bits_of(a.types[0]))); }
+Value wrapped(std::uint64_t bits, const Type& type) {
+  return type.is(Kind::integer) ? static_cast<std::int32_t>(bits) : static_cast<std::int64_t>(bits);
+}
+std::uint64_t unsigned_bits(A a) {
+  return static_cast<std::uint64_t>(a.whole(0)) & (~std::uint64_t{0} >> (64 - bits_of(a.types[0])));
+}
 
 Value bit_get(A a) {
-  if (a.whole(1) < 0 || a.whole(1) >= bits_of(a.types[0])) throw SqlError("INVALID_PARAMETER_VALUE", "The bit's position is outside the number.");
+  if (a.whole(1) < 0 || a.whole(1) >= bits_of(a.types[0]))
+    throw SqlError("INVALID_PARAMETER_VALUE", "The bit's position is outside the number.");
   return a.whole(0) >> a.whole(1) & 1;
 }
 
-bool has_too_many_digits(A a) { return a[0].wide() >= power_of_ten(max_precision) || a[0].wide() <= -power_of_ten(max_precision); }
+bool has_too_many_digits(A a) {
+  return a[0].wide() >= power_of_ten(max_precision) || a[0].wide() <= -power_of_ten(max_precision);
+}
 
 Value moment(A a) {
   const auto count = static_cast<double>(a.items(0).size());
@@ -107,7 +119,8 @@ Value percentile(A a) {
   std::sort(sorted.begin(), sorted.end());
   if (a.size() > 2 && a[2].truth()) std::ranges::reverse(sorted);
   const auto at = [&](const Value& fraction) -> Value {
-    if (fraction.is_null() || !(fraction.real() >= 0 && fraction.real() <= 1)) throw SqlError("DATATYPE_MISMATCH", "A percentile must be between 0 and 1.");
+    if (fraction.is_null() || !(fraction.real() >= 0 && fraction.real() <= 1))
+      throw SqlError("DATATYPE_MISMATCH", "A percentile must be between 0 and 1.");
     if (sorted.empty()) return {};
     const auto count = static_cast<double>(sorted.size());
     if (!interpolates) return sorted[static_cast<std::size_t>(std::max(std::ceil(fraction.real() * count), 1.0)) - 1];
@@ -136,16 +149,29 @@ Value mode(A a) {
 
 Value next_level(A a) {
   if (a.whole(0) + 1 < a.whole(1)) return a.whole(0) + 1;
-  throw SqlError("RECURSION_LEVEL_LIMIT_EXCEEDED", "The recursion did not end within " + std::to_string(a.whole(1)) + " levels. MAX RECURSION LEVEL allows more.");
+  throw SqlError("RECURSION_LEVEL_LIMIT_EXCEEDED", "The recursion did not end within " + std::to_string(a.whole(1)) +
+                                                       " levels. MAX RECURSION LEVEL allows more.");
 }
 
 constexpr NamedKernel kernels[] = {
     {"greatest", extreme<1>, Nulls::pass},
     {"least", extreme<-1>, Nulls::pass},
-    {"raise_error", [](A a) -> Value { throw SqlError("USER_RAISED_EXCEPTION", a[0].is_null() ? "null" : a.text(0).substr(0, a.text(0).find(' ', 1000))); }, Nulls::pass},
+    {"raise_error",
+     [](A a) -> Value {
+       throw SqlError("USER_RAISED_EXCEPTION",
+                      a[0].is_null() ? "null" : a.text(0).substr(0, a.text(0).find(' ', 1000)));
+     },
+     Nulls::pass},
     {"same", [](A a) -> Value { return a[0]; }},
-    {"negative", [](A a) -> Value { return a.result.is_floating() ? Value(-a.real(0)) : a.result.is(Kind::decimal) ? -a[0].wide() : checked(-a[0].wide(), a.result); }},
-    {"sign", [](A a) -> Value { return a.real(0) > 0 ? 1.0 : a.real(0) < 0 ? -1.0 : a.real(0); }},
+    {"negative",
+     [](A a) -> Value {
+       return a.result.is_floating()       ? Value(-a.real(0))
+              : a.result.is(Kind::decimal) ? -a[0].wide()
+                                           : checked(-a[0].wide(), a.result);
+     }},
+    {"sign", [](A a) -> Value { return a.real(0) > 0   ? 1.0
+                                       : a.real(0) < 0 ? -1.0
+                                                       : a.real(0); }},
     {"round", round<Rounding::half_up>},
     {"bround", round<Rounding::half_even>},
     {"ceil", round<Rounding::ceiling>},
@@ -159,7 +185,10 @@ constexpr NamedKernel kernels[] = {
     {"log10", logarithm<std::log10>},
     {"log2", logarithm<std::log2>},
     {"log1p", logarithm<std::log1p, -1>},
-    {"log", [](A a) -> Value { return a.real(0) <= 0 || a.real(1) <= 0 ? Value() : std::log(a.real(1)) / std::log(a.real(0)); }},
+    {"log",
+     [](A a) -> Value {
+       return a.real(0) <= 0 || a.real(1) <= 0 ? Value() : std::log(a.real(1)) / std::log(a.real(0));
+     }},
     {"pow", power},
     {"hypot", [](A a) -> Value { return std::hypot(a.real(0), a.real(1)); }},
     {"sin", real<std::sin>},
@@ -191,7 +220,10 @@ constexpr NamedKernel kernels[] = {
     {"bit_get", bit_get},
     {"fit", [](A a) -> Value { return has_too_many_digits(a) ? checked(a[0].wide(), a.result) : a[0]; }},
     {"try_fit", [](A a) -> Value { return has_too_many_digits(a) ? Value() : a[0]; }},
-    {"average", [](A a) -> Value { return calculate(Operation::divide, decimal_of(a[0], a.types[0]), {a[1].wide(), 0}, a.result); }},
+    {"average",
+     [](A a) -> Value {
+       return calculate(Operation::divide, decimal_of(a[0], a.types[0]), {a[1].wide(), 0}, a.result);
+     }},
     {"moment", moment},
     {"percentile", percentile<true>},
     {"percentile_disc", percentile<false>},

@@ -13,9 +13,11 @@ namespace {
 
 using A = const Arguments&;
 
-constexpr std::array<std::string_view, 12> month_names{"January", "February", "March", "April", "May", "June", "July",
-                                                       "August", "September", "October", "November", "December"};
-constexpr std::array<std::string_view, 7> day_names{"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"};
+constexpr std::array<std::string_view, 12> month_names{"January",   "February", "March",    "April",
+                                                       "May",       "June",     "July",     "August",
+                                                       "September", "October",  "November", "December"};
+constexpr std::array<std::string_view, 7> day_names{"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                                    "Friday", "Saturday", "Sunday"};
 
 // A run of one letter, or else literal text.
 struct Piece {
@@ -28,8 +30,9 @@ struct Piece {
 
 // Errors in the pattern are not SqlErrors, so that try_to_timestamp does not turn them into NULL.
 Piece read_letters(Scanner& in) {
-  const std::map<char, std::size_t> longest{{'y', 6}, {'M', 4}, {'L', 4}, {'d', 2}, {'D', 3}, {'E', 4}, {'H', 2}, {'h', 2}, {'k', 2}, {'K', 2}, {'m', 2},
-                                            {'s', 2}, {'S', 9}, {'a', 1}, {'Q', 3}, {'q', 2}, {'X', 3}, {'x', 3}, {'Z', 3}, {'z', 3}};
+  const std::map<char, std::size_t> longest{{'y', 6}, {'M', 4}, {'L', 4}, {'d', 2}, {'D', 3}, {'E', 4}, {'H', 2},
+                                            {'h', 2}, {'k', 2}, {'K', 2}, {'m', 2}, {'s', 2}, {'S', 9}, {'a', 1},
+                                            {'Q', 3}, {'q', 2}, {'X', 3}, {'x', 3}, {'Z', 3}, {'z', 3}};
   const char letter = in.rest.front();
   const std::string_view run = in.rest.substr(0, in.rest.find_first_not_of(letter));
   if (!longest.contains(letter) || run.size() > longest.at(letter)) {
@@ -49,7 +52,8 @@ const std::vector<Piece>& pieces_of(const std::string& pattern) {
     const char next = in.rest.front();
     if (!in.rest.starts_with("''") && in.take("'")) {
       in_quotes = !in_quotes;
-    } else if (!in_quotes && (std::isalpha(static_cast<unsigned char>(next)) != 0 || std::string_view("[]{}#").contains(next))) {
+    } else if (!in_quotes &&
+               (std::isalpha(static_cast<unsigned char>(next)) != 0 || std::string_view("[]{}#").contains(next))) {
       pieces.push_back(read_letters(in));
     } else {
       pieces.push_back({.text = std::string(1, next)});
@@ -61,7 +65,9 @@ const std::vector<Piece>& pieces_of(const std::string& pattern) {
   return last_pieces = std::move(pieces);
 }
 
-std::string_view shortened(std::string_view name, const Piece& piece) { return piece.count == 4 ? name : name.substr(0, 3); }
+std::string_view shortened(std::string_view name, const Piece& piece) {
+  return piece.count == 4 ? name : name.substr(0, 3);
+}
 
 std::string format_piece(const Piece& piece, const Civil& civil, std::int64_t date) {
   const auto number = [&](std::int64_t value) { return padded(value, piece.count); };
@@ -69,7 +75,9 @@ std::string format_piece(const Piece& piece, const Civil& civil, std::int64_t da
     case 'y':
       if (civil.year < 1 || civil.year > 9999) throw Unsupported("formatting a year outside 1 to 9999");
       return number(piece.count == 2 ? civil.year % 100 : civil.year);
-    case 'M': return piece.is_number() ? number(civil.month) : std::string(shortened(month_names[static_cast<std::size_t>(civil.month - 1)], piece));
+    case 'M':
+      return piece.is_number() ? number(civil.month)
+                               : std::string(shortened(month_names[static_cast<std::size_t>(civil.month - 1)], piece));
     case 'd': return number(civil.day);
     case 'D': return number(date - date_of(*timestamp_of({civil.year})) + 1);
     case 'E': return std::string(shortened(day_names[static_cast<std::size_t>(weekday_of(date))], piece));
@@ -93,7 +101,8 @@ std::string format_piece(const Piece& piece, const Civil& civil, std::int64_t da
 
 Value date_format(A a) {
   const Civil civil = civil_of(a.whole(0));
-  return joined(pieces_of(a.text(1)), "", [&](const Piece& piece) { return format_piece(piece, civil, date_of(a.whole(0))); });
+  return joined(pieces_of(a.text(1)), "",
+                [&](const Piece& piece) { return format_piece(piece, civil, date_of(a.whole(0))); });
 }
 
 bool take_in_any_case(Scanner& in, std::string_view word) {
@@ -116,31 +125,41 @@ std::optional<std::int64_t> parse_piece(Scanner& in, const Piece& piece) {
   constexpr std::size_t widest = 9;
   if (piece.letter == 0) return take_in_any_case(in, piece.text) ? std::optional(0) : std::nullopt;
   if (piece.letter == 'S') return Scanner(in).digits(1, 1) ? std::optional(in.fraction(piece.count)) : std::nullopt;
-  if (piece.letter == 'y' && piece.count == 2) return in.digits(2, 2).transform([](std::int64_t year) { return 2000 + year; });
+  if (piece.letter == 'y' && piece.count == 2)
+    return in.digits(2, 2).transform([](std::int64_t year) { return 2000 + year; });
   if (piece.letter == 'D') return in.digits(piece.count, piece.count == 1 ? widest : 3);
   if (piece.is_number()) return in.digits(piece.count, piece.count % 2 == 1 && piece.count < 4 ? widest : piece.count);
-  if (piece.letter == 'a') return take_in_any_case(in, "AM") ? 0 : take_in_any_case(in, "PM") ? std::optional(12) : std::nullopt;
+  if (piece.letter == 'a')
+    return take_in_any_case(in, "AM") ? 0 : take_in_any_case(in, "PM") ? std::optional(12) : std::nullopt;
   if (std::string_view("XxZ").contains(piece.letter)) return parse_offset(in, piece);
   if (piece.letter != 'M') throw Unsupported(std::string("reading '") + piece.letter + "' of a datetime pattern");
-  const auto month = std::ranges::find_if(month_names, [&](std::string_view name) { return take_in_any_case(in, shortened(name, piece)); });
+  const auto month = std::ranges::find_if(
+      month_names, [&](std::string_view name) { return take_in_any_case(in, shortened(name, piece)); });
   return month == month_names.end() ? std::nullopt : std::optional(month - month_names.begin() + 1);
 }
 
 std::optional<std::int64_t> parse_by(std::string_view text, const std::vector<Piece>& pieces, bool apply_offset) {
-  const auto runs_on = [](const Piece& one, const Piece& next) { return one.is_number() && one.count == 1 && next.is_number(); };
-  if (std::ranges::adjacent_find(pieces, runs_on) != pieces.end()) throw Unsupported("a datetime pattern whose numbers run together without fixed widths");
+  const auto runs_on = [](const Piece& one, const Piece& next) {
+    return one.is_number() && one.count == 1 && next.is_number();
+  };
+  if (std::ranges::adjacent_find(pieces, runs_on) != pieces.end())
+    throw Unsupported("a datetime pattern whose numbers run together without fixed widths");
   std::map<char, std::int64_t> fields;
   Scanner in{text};
   for (const Piece& piece : pieces) {
     const auto value = parse_piece(in, piece);
     if (!value || fields.emplace(piece.letter, *value).first->second != *value) return std::nullopt;
   }
-  const auto field = [&](char letter, std::int64_t otherwise) { return fields.contains(letter) ? fields.at(letter) : otherwise; };
-  if (fields.contains('k') || (fields.contains('D') && (fields.contains('M') || fields.contains('d')))) throw Unsupported("reading this datetime pattern");
+  const auto field = [&](char letter, std::int64_t otherwise) {
+    return fields.contains(letter) ? fields.at(letter) : otherwise;
+  };
+  if (fields.contains('k') || (fields.contains('D') && (fields.contains('M') || fields.contains('d'))))
+    throw Unsupported("reading this datetime pattern");
   if (!in.rest.empty() || field('h', 1) < 1 || field('h', 1) > 12 || field('K', 0) > 11) return std::nullopt;
   const std::int64_t hour = field('H', field('h', field('K', 0)) % 12 + field('a', 0));
   if (field('a', hour / 12 * 12) != hour / 12 * 12) return std::nullopt;
-  const auto start = timestamp_of({field('y', 1970), field('M', 1), field('d', 1), hour, field('m', 0), field('s', 0), field('S', 0)});
+  const auto start =
+      timestamp_of({field('y', 1970), field('M', 1), field('d', 1), hour, field('m', 0), field('s', 0), field('S', 0)});
   if (!start || field('D', 1) < 1 || field('D', 1) > 337 + days_in_month(field('y', 1970), 2)) return std::nullopt;
   return *start + (field('D', 1) - 1) * micros_per_day - (apply_offset ? field('X', field('x', field('Z', 0))) : 0);
 }
@@ -148,7 +167,8 @@ std::optional<std::int64_t> parse_by(std::string_view text, const std::vector<Pi
 Value to_timestamp(A a) {
   const auto timestamp = parse_by(a.text(0), pieces_of(a.text(1)), a.result.is(Kind::timestamp));
   if (!timestamp) {
-    throw SqlError("CANNOT_PARSE_TIMESTAMP", "A text does not fit the pattern '" + a.text(1) + "'. Use `try_to_timestamp` to get NULL instead.");
+    throw SqlError("CANNOT_PARSE_TIMESTAMP",
+                   "A text does not fit the pattern '" + a.text(1) + "'. Use `try_to_timestamp` to get NULL instead.");
   }
   return *timestamp;
 }

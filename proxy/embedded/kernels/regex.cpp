@@ -17,18 +17,33 @@ using icu::UnicodeString;
 
 // What follows a backslash in Java, and how ICU must have it.
 constexpr std::pair<std::string_view, std::string_view> escapes[] = {
-    {"d", "[0-9]"}, {"D", "[^0-9]"}, {"w", "[a-zA-Z0-9_]"}, {"W", "[^a-zA-Z0-9_]"},
-    {"s", R"([\x20\t-\r])"}, {"S", R"([^\x20\t-\r])"},
+    {"d", "[0-9]"},
+    {"D", "[^0-9]"},
+    {"w", "[a-zA-Z0-9_]"},
+    {"W", "[^a-zA-Z0-9_]"},
+    {"s", R"([\x20\t-\r])"},
+    {"S", R"([^\x20\t-\r])"},
     {"b", "(?:(?<![a-zA-Z0-9_])(?=[a-zA-Z0-9_])|(?<=[a-zA-Z0-9_])(?![a-zA-Z0-9_]))"},
     {"B", "(?:(?<![a-zA-Z0-9_])(?![a-zA-Z0-9_])|(?<=[a-zA-Z0-9_])(?=[a-zA-Z0-9_]))"},
-    {"p{Alpha}", "[a-zA-Z]"}, {"p{Lower}", "[a-z]"}, {"p{Upper}", "[A-Z]"}, {"p{Digit}", "[0-9]"},
-    {"p{Alnum}", "[a-zA-Z0-9]"}, {"p{XDigit}", "[0-9a-fA-F]"}, {"p{Space}", R"([\x20\t-\r])"}, {"p{Blank}", R"([\x20\t])"},
-    {"p{Punct}", R"([\x21-\x2f\x3a-\x40\x5b-\x60\x7b-\x7e])"}, {"p{ASCII}", R"([\x00-\x7f])"},
-    {"p{Print}", R"([\x20-\x7e])"}, {"p{Graph}", R"([\x21-\x7e])"}, {"p{Cntrl}", R"([\x00-\x1f\x7f])"},
+    {"p{Alpha}", "[a-zA-Z]"},
+    {"p{Lower}", "[a-z]"},
+    {"p{Upper}", "[A-Z]"},
+    {"p{Digit}", "[0-9]"},
+    {"p{Alnum}", "[a-zA-Z0-9]"},
+    {"p{XDigit}", "[0-9a-fA-F]"},
+    {"p{Space}", R"([\x20\t-\r])"},
+    {"p{Blank}", R"([\x20\t])"},
+    {"p{Punct}", R"([\x21-\x2f\x3a-\x40\x5b-\x60\x7b-\x7e])"},
+    {"p{ASCII}", R"([\x00-\x7f])"},
+    {"p{Print}", R"([\x20-\x7e])"},
+    {"p{Graph}", R"([\x21-\x7e])"},
+    {"p{Cntrl}", R"([\x00-\x1f\x7f])"},
 };
 
 [[noreturn]] void invalid_pattern(std::string_view pattern) {
-  throw SqlError("INVALID_PARAMETER_VALUE", "The regular expression '" + std::string(pattern.substr(0, pattern.find(' ', 200))) + "' is not valid.");
+  throw SqlError(
+      "INVALID_PARAMETER_VALUE",
+      "The regular expression '" + std::string(pattern.substr(0, pattern.find(' ', 200))) + "' is not valid.");
 }
 
 class PatternRewriter {
@@ -71,11 +86,14 @@ class PatternRewriter {
     const char letter = in_.rest.front();
     if (letter == 'Q') return copy_through("\\E");
     if (letter == 'p' || letter == 'P') {
-      if (in_.rest.find('}') > 4 && !in_.rest.substr(1).starts_with("{Is")) throw Unsupported("this \\p class in a regular expression");
+      if (in_.rest.find('}') > 4 && !in_.rest.substr(1).starts_with("{Is"))
+        throw Unsupported("this \\p class in a regular expression");
       return copy_through("}");
     }
     if (in_.rest.starts_with("x{")) return copy_through("}");
-    if (std::isalpha(static_cast<unsigned char>(letter)) != 0 && !std::string_view("tnrfaecxuAzZGhHvVRk").contains(letter)) invalid_pattern(pattern_);
+    if (std::isalpha(static_cast<unsigned char>(letter)) != 0 &&
+        !std::string_view("tnrfaecxuAzZGhHvVRk").contains(letter))
+      invalid_pattern(pattern_);
     copy_through({&letter, 1});
   }
 
@@ -102,7 +120,8 @@ class PatternRewriter {
   void read_flags(std::string_view flags) {
     dot_has_flag_ |= flags.contains('s');
     const bool is_ascii = std::ranges::all_of(pattern_, [](char byte) { return (byte & 0x80) == 0; });
-    if (flags.find_first_of("dxU") != std::string_view::npos || (flags.contains('i') && !flags.contains('u') && !is_ascii)) {
+    if (flags.find_first_of("dxU") != std::string_view::npos ||
+        (flags.contains('i') && !flags.contains('u') && !is_ascii)) {
       throw Unsupported("the flags (?" + std::string(flags) + ") in this regular expression");
     }
   }
@@ -123,7 +142,9 @@ std::string narrow(const UnicodeString& text) {
 class Search {
  public:
   explicit Search(A a) : arguments_(a), text_(UnicodeString::fromUTF8(a.text(0))), matcher_(matcher_for(a.text(1))) {
-    const auto may_go_on = [](const void* stopped, std::int32_t) -> UBool { return static_cast<UBool>(!*static_cast<const std::atomic<bool>*>(stopped)); };
+    const auto may_go_on = [](const void* stopped, std::int32_t) -> UBool {
+      return static_cast<UBool>(!*static_cast<const std::atomic<bool>*>(stopped));
+    };
     matcher_.setMatchCallback(may_go_on, &a.stopped, status_);
     matcher_.reset(text_);
   }
@@ -147,7 +168,8 @@ class Search {
   }
   std::string group(std::int64_t number) {
     if (number < 0 || number > group_count()) {
-      throw SqlError("INVALID_PARAMETER_VALUE", "The regular expression has groups 0 to " + std::to_string(group_count()) + ", and no other.");
+      throw SqlError("INVALID_PARAMETER_VALUE",
+                     "The regular expression has groups 0 to " + std::to_string(group_count()) + ", and no other.");
     }
     return narrow(matcher_.group(static_cast<std::int32_t>(number), status_));
   }
@@ -159,7 +181,8 @@ class Search {
     if (const auto found = compiled.find(pattern); found != compiled.end()) return *found->second;
     if (compiled.size() >= most_kept) compiled.clear();
     UErrorCode status = U_ZERO_ERROR;
-    auto matcher = std::make_unique<icu::RegexMatcher>(UnicodeString::fromUTF8(PatternRewriter(pattern).for_icu()), 0, status);
+    auto matcher =
+        std::make_unique<icu::RegexMatcher>(UnicodeString::fromUTF8(PatternRewriter(pattern).for_icu()), 0, status);
     if (U_FAILURE(status)) invalid_pattern(pattern);
     return *(compiled[pattern] = std::move(matcher));
   }
@@ -197,7 +220,8 @@ void append_replacement(std::string& out, std::string_view replacement, Search& 
       }
       out += search.group(number);
     } else {
-      if (in.take("\\") && in.rest.empty()) throw SqlError("INVALID_REGEXP_REPLACE", "The replacement ends in a backslash.");
+      if (in.take("\\") && in.rest.empty())
+        throw SqlError("INVALID_REGEXP_REPLACE", "The replacement ends in a backslash.");
       out += in.rest.front();
       in.rest.remove_prefix(1);
     }

@@ -29,7 +29,8 @@ std::size_t offset_of(Text text, std::int64_t index) {
 
 std::vector<Text> characters_of(Text text) {
   std::vector<Text> characters;
-  for (; !text.empty(); text.remove_prefix(characters.back().size())) characters.push_back(text.substr(0, offset_of(text, 1)));
+  for (; !text.empty(); text.remove_prefix(characters.back().size()))
+    characters.push_back(text.substr(0, offset_of(text, 1)));
   return characters;
 }
 
@@ -65,15 +66,18 @@ Value substring(A a) {
   const Text text = a.text(0);
   const bool by_bytes = a.result.is(Kind::binary);
   const std::int64_t position = a.whole(1);
-  const std::int64_t start = position > 0 ? position - 1 : position == 0 ? 0 : (by_bytes ? std::ssize(text) : length_of(text)) + position;
+  const std::int64_t start = position > 0    ? position - 1
+                             : position == 0 ? 0
+                                             : (by_bytes ? std::ssize(text) : length_of(text)) + position;
   const std::int64_t end = start + a.whole(2);
-  const auto offset = [&](std::int64_t index) { return by_bytes ? static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, std::ssize(text))) : offset_of(text, index); };
+  const auto offset = [&](std::int64_t index) {
+    return by_bytes ? static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, std::ssize(text)))
+                    : offset_of(text, index);
+  };
   return end <= start ? Text() : text.substr(offset(start), offset(end) - offset(start));
 }
 
-Value right(A a) {
-  return Text(a.text(0)).substr(offset_of(a.text(0), length_of(a.text(0)) - a.whole(1)));
-}
+Value right(A a) { return Text(a.text(0)).substr(offset_of(a.text(0), length_of(a.text(0)) - a.whole(1))); }
 
 Value substring_index(A a) {
   const Text text = a.text(0), delimiter = a.text(1);
@@ -94,7 +98,8 @@ std::vector<Text> pieces_of(Text text, Text delimiter) {
 }
 
 Value split_part(A a) {
-  if (a.whole(2) == 0) throw SqlError("INVALID_INDEX_OF_ZERO", "The first part is number 1, and the last is number -1.");
+  if (a.whole(2) == 0)
+    throw SqlError("INVALID_INDEX_OF_ZERO", "The first part is number 1, and the last is number -1.");
   const std::vector<Text> pieces = pieces_of(a.text(0), a.text(1));
   if (std::abs(a.whole(2)) > std::ssize(pieces)) return "";
   return a.whole(2) > 0 ? pieces.begin()[a.whole(2) - 1] : pieces.end()[a.whole(2)];
@@ -112,7 +117,8 @@ Value pad(A a) {
   const Text text = a.text(0), filler = a.text(2);
   const std::int64_t missing = a.whole(1) - length_of(text);
   if (missing <= 0 || filler.empty()) return text.substr(0, offset_of(text, a.whole(1)));
-  const std::string padding = repeated(filler, missing / length_of(filler)).append(filler.substr(0, offset_of(filler, missing % length_of(filler))));
+  const std::string padding = repeated(filler, missing / length_of(filler))
+                                  .append(filler.substr(0, offset_of(filler, missing % length_of(filler))));
   return in_front ? padding + a.text(0) : a.text(0) + padding;
 }
 
@@ -130,7 +136,8 @@ Value translate(A a) {
     table.emplace(character, index < replacements.size() ? replacements[index] : "");
     ++index;
   }
-  return joined(characters_of(a.text(0)), "", [&](Text character) { return table.contains(character) ? table.at(character) : character; });
+  return joined(characters_of(a.text(0)), "",
+                [&](Text character) { return table.contains(character) ? table.at(character) : character; });
 }
 
 Value locate(A a) {
@@ -182,7 +189,8 @@ Value like(A a) {
 
 Value elt(A a) {
   if (a[0].is_null()) return {};
-  if (a.whole(0) < 1 || std::cmp_greater_equal(a.whole(0), a.size())) throw SqlError("INVALID_ARRAY_INDEX", "The index of elt is out of bounds.");
+  if (a.whole(0) < 1 || std::cmp_greater_equal(a.whole(0), a.size()))
+    throw SqlError("INVALID_ARRAY_INDEX", "The index of elt is out of bounds.");
   return a[static_cast<std::size_t>(a.whole(0))];
 }
 
@@ -194,7 +202,8 @@ Value levenshtein(A a) {
     a.check_stop();
     std::int64_t diagonal = costs[0]++;
     for (std::size_t i = 0; i < target.size(); ++i) {
-      diagonal = std::exchange(costs[i + 1], std::min({costs[i] + 1, costs[i + 1] + 1, diagonal + (character == target[i] ? 0 : 1)}));
+      diagonal = std::exchange(costs[i + 1],
+                               std::min({costs[i] + 1, costs[i + 1] + 1, diagonal + (character == target[i] ? 0 : 1)}));
     }
   }
   return costs.back() > a.whole(2) ? -1 : costs.back();
@@ -202,7 +211,10 @@ Value levenshtein(A a) {
 
 Value soundex(A a) {
   constexpr Text codes = "01230127022455012623017202";  // 7 marks H and W, which do not part equal codes.
-  const auto code_of = [&](char letter) { return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z' ? codes[static_cast<std::size_t>((letter | 0x20) - 'a')] : '\0'; };
+  const auto code_of = [&](char letter) {
+    return (letter | 0x20) >= 'a' && (letter | 0x20) <= 'z' ? codes[static_cast<std::size_t>((letter | 0x20) - 'a')]
+                                                            : '\0';
+  };
   const Text text = a.text(0);
   if (text.empty() || code_of(text[0]) == '\0') return text;
   std::string out = in_case(text.substr(0, 1), true);
@@ -219,7 +231,8 @@ Value soundex(A a) {
 
 Value mask(A a) {
   for (const Value& mark : a.values.subspan(1)) {
-    if (!mark.is_null() && length_of(mark.text()) != 1) throw SqlError("DATATYPE_MISMATCH", "Each mark of mask must be one character.");
+    if (!mark.is_null() && length_of(mark.text()) != 1)
+      throw SqlError("DATATYPE_MISMATCH", "Each mark of mask must be one character.");
   }
   if (a[0].is_null()) return {};
   return joined(characters_of(a.text(0)), "", [&](Text character) {
@@ -245,7 +258,8 @@ Value concat_ws(A a) {
   if (a[0].is_null()) return {};
   std::vector<Text> parts;
   for (std::size_t i = 1; i < a.size(); ++i) {
-    for (const Value& part : a.types[i].is(Kind::array) && !a[i].is_null() ? std::span(a.items(i)) : a.values.subspan(i, 1)) {
+    for (const Value& part :
+         a.types[i].is(Kind::array) && !a[i].is_null() ? std::span(a.items(i)) : a.values.subspan(i, 1)) {
       if (!part.is_null()) parts.emplace_back(part.text());
     }
   }
@@ -266,14 +280,20 @@ constexpr NamedKernel kernels[] = {
     {"lpad", pad<true>},
     {"rpad", pad<false>},
     {"repeat", [](A a) -> Value { return repeated(a.text(0), a.whole(1)); }},
-    {"reverse", [](A a) -> Value { return joined(characters_of(a.text(0)) | std::views::reverse | std::ranges::to<std::vector>(), ""); }},
+    {"reverse",
+     [](A a) -> Value {
+       return joined(characters_of(a.text(0)) | std::views::reverse | std::ranges::to<std::vector>(), "");
+     }},
     {"replace", replace},
     {"translate", translate},
     {"locate", locate, Nulls::pass},
     {"find_in_set", find_in_set},
     {"like", like},
     {"ascii", [](A a) -> Value { return a.text(0).empty() ? 0 : wide(a.text(0)).char32At(0); }},
-    {"chr", [](A a) -> Value { return a.whole(0) < 0 ? "" : narrow(icu::UnicodeString(static_cast<UChar32>(a.whole(0) % 256))); }},
+    {"chr",
+     [](A a) -> Value {
+       return a.whole(0) < 0 ? "" : narrow(icu::UnicodeString(static_cast<UChar32>(a.whole(0) % 256)));
+     }},
     {"elt", elt, Nulls::pass},
     {"levenshtein", levenshtein},
     {"soundex", soundex},

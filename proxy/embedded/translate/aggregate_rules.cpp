@@ -10,9 +10,11 @@ void note(Context& context, const std::string& sentence) {
 }
 
 Bound count_rule(Invocation& call) {
-  const std::string complete = joined(call.arguments, " AND ", [](const Bound& value) { return value.sql + " IS NOT NULL"; });
+  const std::string complete =
+      joined(call.arguments, " AND ", [](const Bound& value) { return value.sql + " IS NOT NULL"; });
   const Bound row = make_struct(call.arguments);
-  return call.apply("count", {{"CASE WHEN " + call.context().copy_of(complete) + " THEN " + row.sql + " END", row.type}});
+  return call.apply("count",
+                    {{"CASE WHEN " + call.context().copy_of(complete) + " THEN " + row.sql + " END", row.type}});
 }
 
 Bound approx_count_distinct_rule(Invocation& call) {
@@ -26,7 +28,9 @@ Bound sum_rule(Invocation& call) {
     call.arguments[0] = convert(call.context(), call.arguments[0], Kind::double_);
     return call.expand("sum(^$1)@", Kind::double_);
   }
-  const Type type = given.is(Kind::decimal) ? Type::decimal(given.precision + 10, given.scale) : given.is_integral() ? Kind::bigint : given;
+  const Type type = given.is(Kind::decimal) ? Type::decimal(given.precision + 10, given.scale)
+                    : given.is_integral()   ? Kind::bigint
+                                            : given;
   // DuckDB lets a sum of decimals pass 38 digits, which the kernel behind CAST notices.
   if (given.precision > 28) {
     const Bound total = call.expand("sum(^$1)@", type);
@@ -39,7 +43,8 @@ Bound avg_rule(Invocation& call) {
   const Type given = call.type(0);
   if (given.is_integral() || given.is_floating()) return call.expand("avg(^CAST($1 AS DOUBLE))@", Kind::double_);
   call.context().copy_of(call.arguments[0].sql);
-  const Bound total = call.apply(call.name == "try_avg" ? "try_sum" : "sum", call.arguments), count = call.apply("count", call.arguments);
+  const Bound total = call.apply(call.name == "try_avg" ? "try_sum" : "sum", call.arguments),
+              count = call.apply("count", call.arguments);
   if (given.is_interval()) return arithmetic(call.context(), Operation::divide, total, count);
   return call_kernel(call.context(), "average", {total, count}, Type::decimal(given.precision + 4, given.scale + 4));
 }
@@ -67,7 +72,8 @@ Bound listagg_rule(Invocation& call) {
 }
 
 Bound within_group_rule(Invocation& call) {
-  if (call.modifiers.order.empty()) throw SqlError("INVALID_WITH_GROUP", call.name + " needs WITHIN GROUP (ORDER BY ...).");
+  if (call.modifiers.order.empty())
+    throw SqlError("INVALID_WITH_GROUP", call.name + " needs WITHIN GROUP (ORDER BY ...).");
   const Bound descends = literal(call.syntax->within_group[0].direction == sql::Direction::descending, Kind::boolean);
   return call_kernel(call.context(), call.name == "percentile_cont" ? "percentile" : "percentile_disc",
                      {call.apply("collect_list", {call.arguments[1]}), call.arguments[0], descends}, Kind::double_);
@@ -76,10 +82,13 @@ Bound within_group_rule(Invocation& call) {
 Bound approx_percentile_rule(Invocation& call) {
   if (call.type(0).is(Kind::string)) call.arguments[0] = convert(call.context(), call.arguments[0], Kind::double_);
   const Type& type = call.type(0);
-  if (!type.is_numeric() && !type.is_datetime() && !type.is_interval()) mismatch(call.name, "it cannot take " + quoted(type));
+  if (!type.is_numeric() && !type.is_datetime() && !type.is_interval())
+    mismatch(call.name, "it cannot take " + quoted(type));
   if (call.constant(2).whole() < 100) throw Unsupported(call.name + " with an accuracy below 100");
-  note(call.context(), "Approximate percentiles are exact here; on many rows Databricks' estimate can differ slightly.");
-  return call_kernel(call.context(), "percentile_disc", {call.apply("collect_list", {call.arguments[0]}), call.arguments[1]},
+  note(call.context(),
+       "Approximate percentiles are exact here; on many rows Databricks' estimate can differ slightly.");
+  return call_kernel(call.context(), "percentile_disc",
+                     {call.apply("collect_list", {call.arguments[0]}), call.arguments[1]},
                      call.type(1).is(Kind::array) ? Type::array(type) : type);
 }
 

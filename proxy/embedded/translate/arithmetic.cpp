@@ -18,7 +18,8 @@ struct Arithmetic {
   bool is_sum() const { return operation == Operation::add || operation == Operation::subtract; }
 
   [[noreturn]] void fail() const {
-    mismatch("(" + left.label + symbol() + right.label + ")", "it cannot take " + quoted(left.type) + " and " + quoted(right.type));
+    mismatch("(" + left.label + symbol() + right.label + ")",
+             "it cannot take " + quoted(left.type) + " and " + quoted(right.type));
   }
 
   void convert_to(const Type& left_type, const Type& right_type) {
@@ -35,7 +36,8 @@ struct Arithmetic {
         return {};
       }
     };
-    return call_kernel(context, symbol() + (is_try ? "try" : ""), kernel, Nulls::propagate, std::array{std::move(left), std::move(right)}, result);
+    return call_kernel(context, symbol() + (is_try ? "try" : ""), kernel, Nulls::propagate,
+                       std::array{std::move(left), std::move(right)}, result);
   }
 
   // For where DuckDB's operator gives the same answer, or an error.
@@ -45,13 +47,16 @@ struct Arithmetic {
   }
 
   bool divisor_is_positive() const {
-    return right.constant && !right.constant->is_null() && (right.type.is_floating() ? right.constant->real() > 0 : right.constant->wide() > 0);
+    return right.constant && !right.constant->is_null() &&
+           (right.type.is_floating() ? right.constant->real() > 0 : right.constant->wide() > 0);
   }
 
   Bound on_decimals() {
     const auto exact = [](const Bound& value) {
       // A literal counts with the digits that it has.
-      if (!value.is_literal || value.type.kind < Kind::smallint || !value.type.is_integral() || value.constant->is_null()) return as_decimal(value.type);
+      if (!value.is_literal || value.type.kind < Kind::smallint || !value.type.is_integral() ||
+          value.constant->is_null())
+        return as_decimal(value.type);
       const std::string digits = std::to_string(value.constant->whole());
       return Type::decimal(static_cast<int>(digits.size()) - (digits.starts_with('-') ? 1 : 0), 0);
     };
@@ -69,7 +74,8 @@ struct Arithmetic {
       whole = std::min(a.precision - a.scale, b.precision - b.scale);
     }
     const Type result = adjusted_decimal(whole + scale, scale);
-    if (operation > Operation::multiply || whole + scale > max_precision || is_try || (left.constant && right.constant)) return by_kernel(result);
+    if (operation > Operation::multiply || whole + scale > max_precision || is_try || (left.constant && right.constant))
+      return by_kernel(result);
     // DuckDB keeps to 18 digits unless an operand is wider already.
     left.sql = cast_sql(left.sql, is_sum() ? result : Type::decimal(result.precision, a.scale));
     return {cast_sql(by_engine(result).sql, result), result};
@@ -90,8 +96,10 @@ struct Arithmetic {
     }
     convert_to(common->is(Kind::null) ? type : *common, common->is(Kind::null) ? type : *common);
     convert_to(type, type);
-    const bool is_safe_division = operation == Operation::divide || (operation == Operation::remainder && type.is_integral());
-    return operation <= Operation::multiply || (is_safe_division && divisor_is_positive()) ? by_engine(type) : by_kernel(type);
+    const bool is_safe_division =
+        operation == Operation::divide || (operation == Operation::remainder && type.is_integral());
+    return operation <= Operation::multiply || (is_safe_division && divisor_is_positive()) ? by_engine(type)
+                                                                                           : by_kernel(type);
   }
 
   Bound scale_interval() {
@@ -116,12 +124,14 @@ struct Arithmetic {
     const auto is_point = [](const Type& type) { return type.is_datetime() || type.is(Kind::string); };
     if (is_point(left.type) && is_point(right.type)) return subtract_times();
     if (operation == Operation::add && is_point(right.type)) std::swap(left, right);
-    if (left.type.is(Kind::null) || right.type.is(Kind::null)) throw Unsupported("date arithmetic with an untyped NULL");
+    if (left.type.is(Kind::null) || right.type.is(Kind::null))
+      throw Unsupported("date arithmetic with an untyped NULL");
     if (left.type.is_interval()) {
       if (left.type.kind != right.type.kind) fail();
       return by_kernel(*common_type(left.type, right.type));
     }
-    if (left.type.is(Kind::date) && right.type.is_integral() && !right.type.is(Kind::bigint)) return by_kernel(Kind::date);
+    if (left.type.is(Kind::date) && right.type.is_integral() && !right.type.is(Kind::bigint))
+      return by_kernel(Kind::date);
     if (!is_point(left.type) || !right.type.is_interval()) fail();
     if (left.type.is(Kind::string)) {
       if (right.type.is(Kind::year_month)) fail();

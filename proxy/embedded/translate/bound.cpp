@@ -85,7 +85,8 @@ Column Context::fresh_column(std::string name, Type type) {
 
 const std::string& Context::copy_of(const std::string& sql) {
   copied_bytes += sql.size();
-  if (copied_bytes > max_copied_bytes) throw TooLarge("The statement grows too large once its aliases and stars are written out.");
+  if (copied_bytes > max_copied_bytes)
+    throw TooLarge("The statement grows too large once its aliases and stars are written out.");
   return sql;
 }
 
@@ -103,7 +104,9 @@ Bound bound_value(Context& context, const std::string& marker, const Value& valu
 
 Bound of_column(const Column& column) { return {column.sql, column.type, column.name, std::nullopt, column.name}; }
 
-std::string cast_sql(const std::string& sql, const Type& type) { return "CAST(" + sql + " AS " + storage_of(type) + ")"; }
+std::string cast_sql(const std::string& sql, const Type& type) {
+  return "CAST(" + sql + " AS " + storage_of(type) + ")";
+}
 
 std::string sql_list(std::span<const Bound> items) { return joined(items, ", ", std::mem_fn(&Bound::sql)); }
 std::string label_list(std::span<const Bound> items) { return joined(items, ", ", std::mem_fn(&Bound::label)); }
@@ -117,7 +120,8 @@ Bound call_kernel(Context& context, std::string_view name, Kernel kernel, Nulls 
   if (bound.constant && !result.is_nested() && std::ranges::none_of(arguments, holds_parameter)) {
     bound.sql = literal_sql(*bound.constant, result);
   } else {
-    bound.sql = context.kernels.open_call(name, std::move(call)) + (arguments.empty() ? "" : ", ") + sql_list(arguments) + ")";
+    bound.sql =
+        context.kernels.open_call(name, std::move(call)) + (arguments.empty() ? "" : ", ") + sql_list(arguments) + ")";
   }
   return bound;
 }
@@ -192,7 +196,9 @@ std::string sortable(Context& context, const Bound& value) {
 bool is_volatile(const std::string& sql) { return sql.contains("random()") || sql.contains("uuid()"); }
 
 Bound sharing(Context& context, const std::vector<Bound*>& values, const std::function<Bound()>& body) {
-  const auto is_costly = [](const Bound* value) { return value->sql.size() > max_repeated_bytes || is_volatile(value->sql); };
+  const auto is_costly = [](const Bound* value) {
+    return value->sql.size() > max_repeated_bytes || is_volatile(value->sql);
+  };
   if (std::ranges::none_of(values, is_costly)) return body();
   const std::string variable = "s" + std::to_string(++context.lambda_depth);
   std::vector<Bound> shared;
@@ -203,7 +209,8 @@ Bound sharing(Context& context, const std::vector<Bound*>& values, const std::fu
   }
   Bound result = body();
   --context.lambda_depth;
-  result.sql = "list_extract(list_transform(list_value(" + make_struct(shared).sql + "), lambda " + variable + ": " + result.sql + "), 1)";
+  result.sql = "list_extract(list_transform(list_value(" + make_struct(shared).sql + "), lambda " + variable + ": " +
+               result.sql + "), 1)";
   return result;
 }
 

@@ -18,7 +18,8 @@ const Function& function_named(const sql::Name& name, const Scope& scope) {
 
 Bound apply_rule(std::string_view name, Invocation& call) {
   for (const auto rules : {scalar_rules(), collection_rules(), lambda_rules(), aggregate_rules()}) {
-    if (const auto found = std::ranges::find(rules, name, &Rule::name); found != rules.end()) return found->translate(call);
+    if (const auto found = std::ranges::find(rules, name, &Rule::name); found != rules.end())
+      return found->translate(call);
   }
   throw Unsupported("the function " + call.name);
 }
@@ -60,7 +61,8 @@ Bound apply_definition(std::string_view text, Invocation& call) {
   return sharing_repeats(call, text, [&] {
     Findings findings;
     Scope inside{.context = call.context(), .findings = &findings, .inherited = &call.modifiers, .in_definition = true};
-    for (const Bound& argument : call.arguments) inside.variables.emplace_back("_" + std::to_string(inside.variables.size() + 1), argument);
+    for (const Bound& argument : call.arguments)
+      inside.variables.emplace_back("_" + std::to_string(inside.variables.size() + 1), argument);
     return bind(parsed_definition(text), inside);
   });
 }
@@ -79,11 +81,14 @@ Bound apply_try_kernel(std::string_view name, const Invocation& call, const Type
 
 std::string label_of(const Invocation& call, const Choice& choice) {
   if (choice.signature.label.empty()) {
-    return call.name + (call.modifiers.distinct ? "(DISTINCT " : "(") + label_list(std::span(call.arguments).first(choice.labelled)) + ")";
+    return call.name + (call.modifiers.distinct ? "(DISTINCT " : "(") +
+           label_list(std::span(call.arguments).first(choice.labelled)) + ")";
   }
   std::string label;
   for (std::string_view rest = choice.signature.label; !rest.empty(); rest.remove_prefix(rest[0] == '$' ? 2 : 1)) {
-    label += rest[0] != '$' ? std::string(1, rest[0]) : rest[1] == '0' ? call.name : call.arguments.at(static_cast<std::size_t>(rest[1] - '1')).label;
+    label += rest[0] != '$'   ? std::string(1, rest[0])
+             : rest[1] == '0' ? call.name
+                              : call.arguments.at(static_cast<std::size_t>(rest[1] - '1')).label;
   }
   return label;
 }
@@ -124,7 +129,9 @@ std::vector<Bound> bind_arguments(const std::vector<sql::Argument>& arguments, c
 
 Bound bind_aggregate(const sql::Call& call, const Function& function, const std::string& name, const Scope& scope) {
   if (scope.findings == nullptr) {
-    throw SqlError("MISPLACED_AGGREGATE_FUNCTION", name + " cannot stand here. Filter on an aggregate with HAVING, and on a window function with QUALIFY.");
+    throw SqlError(
+        "MISPLACED_AGGREGATE_FUNCTION",
+        name + " cannot stand here. Filter on an aggregate with HAVING, and on a window function with QUALIFY.");
   }
   if (function.family == Family::window && !call.over && !scope.in_definition) {
     throw SqlError("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "The window function " + name + " requires an OVER clause.");
@@ -132,8 +139,11 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
   Scope inside = scope;
   if (!call.over) inside.precedence = Precedence::column;
   const int aggregates_before = scope.findings->aggregates;
-  const bool counts_rows = name == "count" && call.arguments.size() == 1 && !call.distinct && call.arguments[0].value.as<sql::Star>() != nullptr;
-  Invocation invocation{name, counts_rows ? std::vector{literal(1, Kind::integer)} : bind_arguments(call.arguments, inside, false), scope, &call};
+  const bool counts_rows = name == "count" && call.arguments.size() == 1 && !call.distinct &&
+                           call.arguments[0].value.as<sql::Star>() != nullptr;
+  Invocation invocation{
+      name, counts_rows ? std::vector{literal(1, Kind::integer)} : bind_arguments(call.arguments, inside, false), scope,
+      &call};
   Modifiers& modifiers = invocation.modifiers;
   if (scope.inherited != nullptr) modifiers = *scope.inherited;
   modifiers.distinct |= call.distinct;
@@ -141,7 +151,8 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
   std::string suffix;
   for (const sql::SortKey& key : call.within_group) {
     const Bound value = bind(key.value, inside);
-    modifiers.order += (modifiers.order.empty() ? " ORDER BY " : ", ") + sortable(scope.context, value) + direction_of(key);
+    modifiers.order +=
+        (modifiers.order.empty() ? " ORDER BY " : ", ") + sortable(scope.context, value) + direction_of(key);
     if (name != "listagg" && name != "string_agg") invocation.arguments.push_back(value);
   }
   if (call.filter) {
@@ -155,7 +166,8 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
     suffix += window.label;
     ++scope.findings->windows;
   } else if (scope.findings->aggregates++ != aggregates_before) {
-    throw SqlError("NESTED_AGGREGATE_FUNCTION", "An aggregate cannot stand inside another. Work out the inner one in a subquery.");
+    throw SqlError("NESTED_AGGREGATE_FUNCTION",
+                   "An aggregate cannot stand inside another. Work out the inner one in a subquery.");
   }
   Bound result = invoke(function, std::move(invocation));
   result.label += suffix;
@@ -167,7 +179,8 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
 
 const Value& Invocation::constant(std::size_t index) const {
   const auto& value = arguments[index].constant;
-  if (!value || value->is_null()) throw Unsupported(name + " with anything but a constant as argument " + std::to_string(index + 1));
+  if (!value || value->is_null())
+    throw Unsupported(name + " with anything but a constant as argument " + std::to_string(index + 1));
   return *value;
 }
 
@@ -176,7 +189,8 @@ Bound Invocation::apply(const std::string& other, std::vector<Bound> other_argum
 }
 
 Bound Invocation::expand(std::string_view sql_template, const Type& result) {
-  if (modifiers.distinct && sql_template.contains('@') && !sql_template.contains('^')) throw Unsupported("DISTINCT in " + name);
+  if (modifiers.distinct && sql_template.contains('@') && !sql_template.contains('^'))
+    throw Unsupported("DISTINCT in " + name);
   const std::function<std::string(std::string_view)> fill = [&](std::string_view rest) {
     std::string out;
     while (!rest.empty()) {
@@ -193,7 +207,9 @@ Bound Invocation::expand(std::string_view sql_template, const Type& result) {
         }
         out += (filter.empty() ? "" : " FILTER (WHERE " + filter + ")") + context().copy_of(modifiers.over);
       } else {
-        out += mark == '^' ? (modifiers.distinct ? "DISTINCT " : "") : mark == '~' ? (modifiers.ignore_nulls ? " IGNORE NULLS" : "") : std::string(1, mark);
+        out += mark == '^'   ? (modifiers.distinct ? "DISTINCT " : "")
+               : mark == '~' ? (modifiers.ignore_nulls ? " IGNORE NULLS" : "")
+                             : std::string(1, mark);
       }
     }
     return out;
@@ -204,10 +220,13 @@ Bound Invocation::expand(std::string_view sql_template, const Type& result) {
 Bound bind_call(const sql::Call& call, const Scope& scope) {
   const Function& function = function_named(call.name, scope);
   const std::string name = sql::lower_case(call.name.parts[0]);
-  if (function.family == Family::generator) throw SqlError("UNSUPPORTED_GENERATOR", name + " must be a whole item of SELECT, or stand in FROM.");
+  if (function.family == Family::generator)
+    throw SqlError("UNSUPPORTED_GENERATOR", name + " must be a whole item of SELECT, or stand in FROM.");
   if (function.family != Family::scalar) return bind_aggregate(call, function, name, scope);
-  if (call.distinct || call.filter || call.over || !call.within_group.empty() || call.nulls != sql::NullTreatment::unstated) {
-    throw SqlError("INVALID_SQL_SYNTAX", name + " is not an aggregate, so it takes no DISTINCT, FILTER, OVER or the like.");
+  if (call.distinct || call.filter || call.over || !call.within_group.empty() ||
+      call.nulls != sql::NullTreatment::unstated) {
+    throw SqlError("INVALID_SQL_SYNTAX",
+                   name + " is not an aggregate, so it takes no DISTINCT, FILTER, OVER or the like.");
   }
   return invoke(function, {name, bind_arguments(call.arguments, scope, function.section == "Lambdas"), scope, &call});
 }
@@ -216,7 +235,8 @@ Bound apply_function(const std::string& name, std::vector<Bound> arguments, cons
   return invoke(*find_function(name), {name, std::move(arguments), scope});
 }
 
-std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments, const Scope& scope) {
+std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments,
+                                    const Scope& scope) {
   const std::string lower = sql::lower_case(joined(name.parts, "."));
   const Function* function = find_function(lower);
   if (function == nullptr || function->family != Family::generator) return std::nullopt;

@@ -4,7 +4,8 @@ namespace sluice::proxy::embedded {
 namespace {
 
 void expect_pairs(const Invocation& call) {
-  if (call.arguments.size() % 2 != 0) throw SqlError("WRONG_NUM_ARGS", call.name + " takes an even number of arguments.");
+  if (call.arguments.size() % 2 != 0)
+    throw SqlError("WRONG_NUM_ARGS", call.name + " takes an even number of arguments.");
 }
 
 // Arguments first, first + step, and so on.
@@ -16,12 +17,14 @@ std::vector<Bound> every(const Invocation& call, std::size_t first, std::size_t 
 
 Bound map_rule(Invocation& call) {
   expect_pairs(call);
-  return call.apply("map_from_arrays", {call.apply("array", every(call, 0, 2)), call.apply("array", every(call, 1, 2))});
+  return call.apply("map_from_arrays",
+                    {call.apply("array", every(call, 0, 2)), call.apply("array", every(call, 1, 2))});
 }
 
 Bound map_from_entries_rule(Invocation& call) {
   const std::vector<Type>& fields = call.type(0).element().children;
-  if (fields.size() != 2) mismatch("map_from_entries(" + call.arguments[0].label + ")", "it takes an array of structs of two fields");
+  if (fields.size() != 2)
+    mismatch("map_from_entries(" + call.arguments[0].label + ")", "it takes an array of structs of two fields");
   return call_kernel(call.context(), "map_from_entries", call.arguments, Type::map(fields[0], fields[1]));
 }
 

@@ -46,7 +46,9 @@ class ExpressionBinder {
   Bound operator()(const sql::TimeUnit& node) const { return literal(node.unit, Kind::string); }
   Bound operator()(const sql::Field& node) const { return bind_field(context_, of(node.value), node.name); }
   Bound operator()(const sql::Star&) const { throw SqlError("INVALID_USAGE_OF_STAR_OR_REGEX", "* cannot stand here."); }
-  Bound operator()(const sql::Lambda&) const { throw SqlError("INVALID_LAMBDA_FUNCTION_CALL", "A lambda cannot stand here."); }
+  Bound operator()(const sql::Lambda&) const {
+    throw SqlError("INVALID_LAMBDA_FUNCTION_CALL", "A lambda cannot stand here.");
+  }
   Bound operator()(const sql::Collate&) const { throw Unsupported("COLLATE"); }
   Bound operator()(const sql::TableArgument&) const { throw Unsupported("a table as an argument"); }
   Bound operator()(const sql::Grouping&) const { throw Unsupported("ROLLUP, CUBE or GROUPING SETS here"); }
@@ -67,9 +69,11 @@ class ExpressionBinder {
     const Bound low = of(node.low), high = of(node.high);
     const std::string label = "between(" + label_list({{value, low, high}}) + ")";
     return negated_if(node.negated, sharing(context_, {&value}, [&] {
-      return Bound{"(" + apply_operator(context_, BinaryOperator::greater_equal, value, low).sql + " AND " +
-                       apply_operator(context_, BinaryOperator::less_equal, value, high).sql + ")", Kind::boolean, label};
-    }));
+                        return Bound{"(" + apply_operator(context_, BinaryOperator::greater_equal, value, low).sql +
+                                         " AND " +
+                                         apply_operator(context_, BinaryOperator::less_equal, value, high).sql + ")",
+                                     Kind::boolean, label};
+                      }));
   }
 
   Bound operator()(const sql::InList& node) const {
@@ -79,7 +83,8 @@ class ExpressionBinder {
     unify(context_, all, all[0].label + " IN (...)");
     for (Bound& value : all) value.sql = sortable(context_, value);
     const auto test = [&] {
-      return Bound{"(" + all[0].sql + " IN (" + sql_list(items) + "))", Kind::boolean, "(" + all[0].label + " IN (" + label_list(items) + "))"};
+      return Bound{"(" + all[0].sql + " IN (" + sql_list(items) + "))", Kind::boolean,
+                   "(" + all[0].label + " IN (" + label_list(items) + "))"};
     };
     return negated_if(node.negated, sharing(context_, {all.data()}, test));
   }
@@ -100,21 +105,28 @@ class ExpressionBinder {
     }
     const std::string from = " FROM (" + rows.sql + ")";
     if (values.size() == 1) {
-      return negated_if(node.negated, {"(" + sortable(context_, values[0]) + " IN (SELECT " + sortable(context_, wanted[0]) + from + "))", Kind::boolean, label});
+      return negated_if(node.negated, {"(" + sortable(context_, values[0]) + " IN (SELECT " +
+                                           sortable(context_, wanted[0]) + from + "))",
+                                       Kind::boolean, label});
     }
     std::size_t index = 0;
-    const std::string equal = joined(values, " AND ", [&](const Bound& value) { return apply_operator(context_, BinaryOperator::equal, value, wanted[index++]).sql; });
+    const std::string equal = joined(values, " AND ", [&](const Bound& value) {
+      return apply_operator(context_, BinaryOperator::equal, value, wanted[index++]).sql;
+    });
     const std::string found = "EXISTS (SELECT 1" + from + " WHERE " + equal + ")";
     if (null_is_false_ && !node.negated) return {"(" + found + ")", Kind::boolean, label};
     const std::string perhaps = "EXISTS (SELECT 1" + from + " WHERE (" + equal + ") IS NULL)";
-    return negated_if(node.negated, {"CASE WHEN " + found + " THEN true WHEN " + context_.copy_of(perhaps) + " THEN NULL ELSE false END", Kind::boolean, label});
+    return negated_if(node.negated, {"CASE WHEN " + found + " THEN true WHEN " + context_.copy_of(perhaps) +
+                                         " THEN NULL ELSE false END",
+                                     Kind::boolean, label});
   }
 
   Bound operator()(const sql::Like& node) const {
     Bound value = of(node.value);
     const auto tests = [&] {
       std::vector<Bound> all;
-      for (const sql::Expr& pattern : node.patterns) all.push_back(negated_if(node.negated, like(node, value, bind(pattern, scope_))));
+      for (const sql::Expr& pattern : node.patterns)
+        all.push_back(negated_if(node.negated, like(node, value, bind(pattern, scope_))));
       if (all.size() == 1) return all[0];
       const bool any = node.quantifier == sql::LikeQuantifier::any;
       return Bound{"(" + joined(all, any ? " OR " : " AND ", std::mem_fn(&Bound::sql)) + ")", Kind::boolean,
@@ -135,7 +147,8 @@ class ExpressionBinder {
   }
 
   Bound operator()(const sql::IsDistinct& node) const {
-    return negated_if(!node.negated, apply_operator(context_, BinaryOperator::null_safe_equal, of(node.left), of(node.right)));
+    return negated_if(!node.negated,
+                      apply_operator(context_, BinaryOperator::null_safe_equal, of(node.left), of(node.right)));
   }
 
   Bound operator()(const sql::Case& node) const {
@@ -164,20 +177,25 @@ class ExpressionBinder {
 
   Bound operator()(const sql::Extract& node) const {
     const Bound source = of(node.source);
-    return labelled(apply("date_part", {literal(node.field, Kind::string), source}), "extract(" + node.field + " FROM " + source.label + ")");
+    return labelled(apply("date_part", {literal(node.field, Kind::string), source}),
+                    "extract(" + node.field + " FROM " + source.label + ")");
   }
 
   Bound operator()(const sql::Trim& node) const {
     std::vector<Bound> arguments;
     if (node.characters) arguments.push_back(of(node.characters));
     arguments.push_back(of(node.source));
-    return apply(node.side == sql::TrimSide::both ? "trim" : node.side == sql::TrimSide::leading ? "ltrim" : "rtrim", std::move(arguments));
+    return apply(node.side == sql::TrimSide::both      ? "trim"
+                 : node.side == sql::TrimSide::leading ? "ltrim"
+                                                       : "rtrim",
+                 std::move(arguments));
   }
 
   Bound operator()(const sql::Row& node) const {
     sql::Call call{{{"struct"}}};
     for (const sql::NamedExpr& item : node.items) {
-      call.arguments.push_back({item.value, std::nullopt, item.aliases.empty() ? std::nullopt : std::optional(item.aliases[0])});
+      call.arguments.push_back(
+          {item.value, std::nullopt, item.aliases.empty() ? std::nullopt : std::optional(item.aliases[0])});
     }
     return bind_call(call, scope_);
   }
@@ -208,7 +226,8 @@ class ExpressionBinder {
   Bound operator()(const sql::Subquery& node) const {
     const Rows rows = bind_query(*node.query, context_, &scope_);
     if (rows.columns.size() != 1) {
-      throw SqlError("INVALID_SUBQUERY_EXPRESSION", "A scalar subquery must return one column, not " + std::to_string(rows.columns.size()) + ".");
+      throw SqlError("INVALID_SUBQUERY_EXPRESSION",
+                     "A scalar subquery must return one column, not " + std::to_string(rows.columns.size()) + ".");
     }
     return {"(" + rows.sql + ")", rows.columns[0].type, "scalarsubquery()"};
   }
@@ -219,13 +238,16 @@ class ExpressionBinder {
 
  private:
   Bound of(const sql::Box<sql::Expr>& expr) const { return bind(*expr, scope_); }
-  Bound apply(const std::string& name, std::vector<Bound> arguments) const { return apply_function(name, std::move(arguments), scope_); }
+  Bound apply(const std::string& name, std::vector<Bound> arguments) const {
+    return apply_function(name, std::move(arguments), scope_);
+  }
 
   Bound like(const sql::Like& node, const Bound& value, const Bound& pattern) const {
     if (node.kind == sql::LikeKind::rlike) return apply("rlike", {value, pattern});
     const Bound escape = literal(node.escape.value_or("\\"), Kind::string);
     if (node.kind == sql::LikeKind::ilike) return apply("ilike", {value, pattern, escape});
-    if (value.type.is(Kind::string) && pattern.type.is(Kind::string) && is_plain_pattern(pattern, escape.constant->text())) {
+    if (value.type.is(Kind::string) && pattern.type.is(Kind::string) &&
+        is_plain_pattern(pattern, escape.constant->text())) {
       return {"(" + value.sql + " LIKE " + pattern.sql + ")", Kind::boolean, value.label + " LIKE " + pattern.label};
     }
     return apply("like", {value, pattern, escape});
@@ -243,7 +265,9 @@ Bound bind(const sql::Expr& expr, const Scope& scope) { return std::visit(Expres
 std::string bind_condition(const sql::Expr& expr, const Scope& scope) {
   const auto* chain = expr.as<sql::Chain>();
   if (chain != nullptr && chain->operators.front() == BinaryOperator::logical_and) {
-    return "(" + joined(chain->operands, " AND ", [&](const sql::Expr& operand) { return bind_condition(operand, scope); }) + ")";
+    return "(" +
+           joined(chain->operands, " AND ", [&](const sql::Expr& operand) { return bind_condition(operand, scope); }) +
+           ")";
   }
   return to_boolean(scope.context, std::visit(ExpressionBinder(scope, true), expr.node)).sql;
 }

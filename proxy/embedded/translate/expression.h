@@ -40,7 +40,8 @@ Bound bind_call(const sql::Call& call, const Scope& scope);
 // A function of the table, on arguments that are already translated.
 Bound apply_function(const std::string& name, std::vector<Bound> arguments, const Scope& scope);
 // For explode and its kin: an array of structs, one for each row. Absent for any other function.
-std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments, const Scope& scope);
+std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments,
+                                    const Scope& scope);
 
 // windows.cpp. The text inside OVER (...), and its label.
 Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order);

@@ -67,8 +67,10 @@ const std::map<std::string_view, Function>& all_functions() {
       while (!names.empty()) {
         Function& function = all[take_until(names, "|")];
         function.section = section;
-        function.family = section == "Aggregates" ? Family::aggregate : section == "Windows" ? Family::window
-                          : section == "Generators" ? Family::generator : Family::scalar;
+        function.family = section == "Aggregates"   ? Family::aggregate
+                          : section == "Windows"    ? Family::window
+                          : section == "Generators" ? Family::generator
+                                                    : Family::scalar;
         function.signatures.push_back(signature);
       }
     }
@@ -111,9 +113,12 @@ class Matcher {
     if (pattern.name == "INTEGRAL") return given.is_integral() ? given : Kind::integer;
     const Kind kind = *kind_named(pattern.name);
     const bool same = given.kind == kind;
-    if (pattern.parts.empty()) return same ? given : kind == Kind::decimal ? Type::decimal(10, 0) : kind == Kind::struct_ ? given : kind;
+    if (pattern.parts.empty())
+      return same ? given : kind == Kind::decimal ? Type::decimal(10, 0) : kind == Kind::struct_ ? given : kind;
     if (kind == Kind::array) return Type::array(resolve(pattern.parts[0], same ? given.element() : Type()));
-    if (kind == Kind::map) return Type::map(resolve(pattern.parts[0], same ? given.key() : Type()), resolve(pattern.parts[1], same ? given.value() : Type()));
+    if (kind == Kind::map)
+      return Type::map(resolve(pattern.parts[0], same ? given.key() : Type()),
+                       resolve(pattern.parts[1], same ? given.value() : Type()));
     std::vector<Type> fields;
     std::vector<std::string> names;
     for (const Pattern& field : pattern.parts) {
@@ -126,7 +131,8 @@ class Matcher {
  private:
   bool widen(char variable, const Type& type) {
     Type& known = variables_[variable];
-    const bool mixes_strings = !known.is(Kind::null) && !type.is(Kind::null) && known.is(Kind::string) != type.is(Kind::string);
+    const bool mixes_strings =
+        !known.is(Kind::null) && !type.is(Kind::null) && known.is(Kind::string) != type.is(Kind::string);
     const auto both = common_type(known, type);
     if (!both || (mixes_strings && variable != 'T')) return false;
     known = *both;
@@ -137,8 +143,10 @@ class Matcher {
 };
 
 bool takes_count(const Signature& signature, std::size_t count) {
-  const auto required = std::ranges::count_if(signature.formals, [](const Formal& formal) { return formal.fallback.empty(); });
-  return std::cmp_greater_equal(count, required - (signature.repeats ? 1 : 0)) && (signature.repeats || count <= signature.formals.size());
+  const auto required =
+      std::ranges::count_if(signature.formals, [](const Formal& formal) { return formal.fallback.empty(); });
+  return std::cmp_greater_equal(count, required - (signature.repeats ? 1 : 0)) &&
+         (signature.repeats || count <= signature.formals.size());
 }
 
 const Pattern& pattern_at(const Signature& signature, std::size_t index) {
@@ -170,25 +178,29 @@ std::string usage_of(std::string_view name, const Function& function) {
   return usage;
 }
 
-Choice choose_signature(Context& context, const std::string& name, const Function& function, std::vector<Bound>& arguments) {
+Choice choose_signature(Context& context, const std::string& name, const Function& function,
+                        std::vector<Bound>& arguments) {
   const Signature* best = nullptr;
   Matcher best_matcher;
   std::size_t fewest_changes = arguments.size() + 1;
   for (const Signature& signature : function.signatures) {
     Matcher matcher;
     bool fits = takes_count(signature, arguments.size());
-    for (std::size_t i = 0; fits && i < arguments.size(); ++i) fits = matcher.accepts(pattern_at(signature, i), arguments[i].type);
+    for (std::size_t i = 0; fits && i < arguments.size(); ++i)
+      fits = matcher.accepts(pattern_at(signature, i), arguments[i].type);
     std::size_t changes = 0;
     for (std::size_t i = 0; fits && i < arguments.size(); ++i) {
       const Type& given = arguments[i].type;
       if (!given.is(Kind::null) && matcher.resolve(pattern_at(signature, i), given) != given) ++changes;
     }
-    if (fits && changes < fewest_changes) best = &signature, best_matcher = std::move(matcher), fewest_changes = changes;
+    if (fits && changes < fewest_changes)
+      best = &signature, best_matcher = std::move(matcher), fewest_changes = changes;
   }
   if (best == nullptr) {
     const std::string shown = name.starts_with('_') ? name.substr(1) : name;
     const auto type_name = [](const Bound& argument) { return name_of(argument.type); };
-    mismatch(shown + "(" + label_list(arguments) + ")", "it got (" + joined(arguments, ", ", type_name) + "), and the forms here are " + usage_of(shown, function));
+    mismatch(shown + "(" + label_list(arguments) + ")", "it got (" + joined(arguments, ", ", type_name) +
+                                                            "), and the forms here are " + usage_of(shown, function));
   }
   std::size_t labelled = arguments.size();
   for (std::size_t i = arguments.size(); i < best->formals.size() && !best->formals[i].fallback.empty(); ++i) {

@@ -47,6 +47,7 @@ struct Choice {
   std::size_t labelled;  // How many of the arguments show in the call's label.
 };
 // Adds the arguments that were left out, and converts all to the types of the signature that needs the fewest changes.
-Choice choose_signature(Context& context, const std::string& name, const Function& function, std::vector<Bound>& arguments);
+Choice choose_signature(Context& context, const std::string& name, const Function& function,
+                        std::vector<Bound>& arguments);
 
 }  // namespace sluice::proxy::embedded

@@ -21,10 +21,12 @@ class Variables {
 
   // The body of the lambda that is this argument. It may leave out the values after the first `required`.
   Bound body(std::size_t argument, std::vector<Bound> values, std::size_t required) const {
-    const auto* lambda = argument < call_.syntax->arguments.size() ? call_.syntax->arguments[argument].value.as<sql::Lambda>() : nullptr;
+    const auto* lambda =
+        argument < call_.syntax->arguments.size() ? call_.syntax->arguments[argument].value.as<sql::Lambda>() : nullptr;
     if (lambda == nullptr || lambda->parameters.size() < required || lambda->parameters.size() > values.size()) {
       throw SqlError("INVALID_LAMBDA_FUNCTION_CALL", "Argument " + std::to_string(argument + 1) + " of " + call_.name +
-                                                         " must be a lambda of " + std::to_string(required) + " parameters.");
+                                                         " must be a lambda of " + std::to_string(required) +
+                                                         " parameters.");
     }
     Scope inside = call_.scope;
     std::string label;
@@ -59,7 +61,8 @@ Bound transform_rule(Invocation& call) {
 Bound filter_rule(Invocation& call) {
   const Variables variables(call);
   const Bound item = variables.item(call.type(0).element());
-  const Bound body = call.type(0).is(Kind::map) ? variables.body(1, fields_of(item), 2) : variables.body(1, {item, variables.index()}, 1);
+  const Bound body = call.type(0).is(Kind::map) ? variables.body(1, fields_of(item), 2)
+                                                : variables.body(1, {item, variables.index()}, 1);
   return {variables.over("list_filter", call.arguments[0], to_boolean(call.context(), body).sql), call.type(0)};
 }
 
@@ -82,13 +85,16 @@ Bound aggregate_rule(Invocation& call) {
   if (storage_of(step.type) != storage_of(start.type)) {
     mismatch(call.name, "the lambda gives " + quoted(step.type) + ", but the start is " + quoted(start.type));
   }
-  const Bound elements{variables.over("list_transform", call.arguments[0], make_struct({{literal({}, start.type), variables.item(no_element.type)}}).sql), Type::array(pair)};
+  const Bound elements{variables.over("list_transform", call.arguments[0],
+                                      make_struct({{literal({}, start.type), variables.item(no_element.type)}}).sql),
+                       Type::array(pair)};
   const Bound all = call.apply("array_prepend", {elements, make_struct({{start, no_element}})});
   const Bound last{variables.over("list_reduce", all, make_struct({{step, no_element}}).sql), pair};
   if (call.syntax->arguments.size() == 3) return field_at(last, 0);
   const Bound finish = variables.body(3, {field_at(variables.item(pair), 0)}, 1);
   const std::string unless_null = "CASE WHEN " + variables.item(pair).sql + " IS NOT NULL THEN " + finish.sql + " END";
-  return {"list_extract(" + variables.over("list_transform", make_array({&last, 1}, pair), unless_null) + ", 1)", finish.type};
+  return {"list_extract(" + variables.over("list_transform", make_array({&last, 1}, pair), unless_null) + ", 1)",
+          finish.type};
 }
 
 Bound zip_with_rule(Invocation& call) {
@@ -100,7 +106,8 @@ Bound zip_with_rule(Invocation& call) {
 
 // A comparator is asked about every pair of elements, and the kernel sorts by its answers.
 Bound array_sort_rule(Invocation& call) {
-  if (call.syntax->arguments.size() == 1) return call_kernel(call.context(), "array_sort", {call.arguments[0]}, call.type(0));
+  if (call.syntax->arguments.size() == 1)
+    return call_kernel(call.context(), "array_sort", {call.arguments[0]}, call.type(0));
   return sharing(call.context(), {call.arguments.data()}, [&] {
     const Variables variables(call);
     const Type pair = Type::structure({call.type(0).element(), call.type(0).element()});
@@ -114,7 +121,8 @@ Bound array_sort_rule(Invocation& call) {
 
 Bound map_of(Invocation& call, const Variables& variables, const Bound& entries, const Bound& key, const Bound& value) {
   const Bound entry = make_struct({{key, value}});
-  return call.apply("map_from_entries", {{variables.over("list_transform", entries, entry.sql), Type::array(entry.type)}});
+  return call.apply("map_from_entries",
+                    {{variables.over("list_transform", entries, entry.sql), Type::array(entry.type)}});
 }
 
 Bound transform_map_rule(Invocation& call) {
@@ -127,20 +135,17 @@ Bound transform_map_rule(Invocation& call) {
 Bound map_zip_with_rule(Invocation& call) {
   const Variables variables(call);
   const Type triple = Type::structure({call.type(0).key(), call.type(0).value(), call.type(1).value()});
-  const Bound triples = call_kernel(call.context(), "map_zip", {call.arguments[0], call.arguments[1]}, Type::array(triple));
+  const Bound triples =
+      call_kernel(call.context(), "map_zip", {call.arguments[0], call.arguments[1]}, Type::array(triple));
   const std::vector<Bound> fields = fields_of(variables.item(triple));
   return map_of(call, variables, triples, fields[0], variables.body(2, fields, 3));
 }
 
 constexpr Rule rules[] = {
-    {"transform", transform_rule},
-    {"filter", filter_rule},
-    {"quantify", quantify_rule},
-    {"aggregate", aggregate_rule},
-    {"zip_with", zip_with_rule},
-    {"array_sort", array_sort_rule},
-    {"transform_map", transform_map_rule},
-    {"map_zip_with", map_zip_with_rule},
+    {"transform", transform_rule},         {"filter", filter_rule},
+    {"quantify", quantify_rule},           {"aggregate", aggregate_rule},
+    {"zip_with", zip_with_rule},           {"array_sort", array_sort_rule},
+    {"transform_map", transform_map_rule}, {"map_zip_with", map_zip_with_rule},
 };
 
 }  // namespace

@@ -14,7 +14,8 @@ namespace {
 }
 
 [[noreturn]] void invalid(const std::string& type, const std::string& text) {
-  throw SqlError("INVALID_TYPED_LITERAL", "The value of the typed literal \"" + type + "\" is invalid: '" + text + "'.");
+  throw SqlError("INVALID_TYPED_LITERAL",
+                 "The value of the typed literal \"" + type + "\" is invalid: '" + text + "'.");
 }
 
 Bound decimal_literal(std::string_view text) {
@@ -37,15 +38,21 @@ struct IntervalSum {
     std::string name = sql::ascii_upper_case(unit_name);
     if (name.ends_with('S')) name.pop_back();
     const Unit unit = unit_named(name).value_or(name == "WEEK" ? Unit::day : Unit::second);
-    const std::int64_t size = name == "WEEK" ? 7 * micros_per_day : name == "MILLISECOND" ? 1000 : name == "MICROSECOND" ? 1 : size_of(unit);
+    const std::int64_t size = name == "WEEK"          ? 7 * micros_per_day
+                              : name == "MILLISECOND" ? 1000
+                              : name == "MICROSECOND" ? 1
+                                                      : size_of(unit);
     const auto parsed = parse_decimal(trimmed(number));
     const bool known = unit_named(name) || size != micros_per_second;
     if (!known || !parsed || number.find_first_of("eE") != std::string_view::npos || parsed->scale > 9 ||
         (number.contains('.') && name != "SECOND") || !in_range(parsed->digits, Kind::bigint)) {
       invalid("INTERVAL", std::string(number) + " " + std::string(unit_name));
     }
-    if (first && (*first <= Unit::month) != (unit <= Unit::month)) throw Unsupported("an interval that mixes months and days");
-    amount = checked(amount + *rescale({(negative ? -parsed->digits : parsed->digits) * size, parsed->scale}, 0, Rounding::down), Kind::bigint);
+    if (first && (*first <= Unit::month) != (unit <= Unit::month))
+      throw Unsupported("an interval that mixes months and days");
+    amount = checked(
+        amount + *rescale({(negative ? -parsed->digits : parsed->digits) * size, parsed->scale}, 0, Rounding::down),
+        Kind::bigint);
     first = std::min(first.value_or(unit), unit);
     last = std::max(last.value_or(unit), unit);
   }
@@ -83,7 +90,8 @@ Bound bind_literal(const sql::NumberLiteral& number) {
     return literal(*whole, kind);
   }
   const auto whole = parse_integer(text);
-  return whole ? literal(*whole, in_range(*whole, Kind::integer) ? Kind::integer : Kind::bigint) : decimal_literal(text);
+  return whole ? literal(*whole, in_range(*whole, Kind::integer) ? Kind::integer : Kind::bigint)
+               : decimal_literal(text);
 }
 
 Bound bind_literal(const sql::TypedLiteral& typed) {
@@ -128,7 +136,8 @@ Bound bind_parameter(const sql::Parameter& marker, Context& context) {
   if (type.is_nested()) throw Unsupported("a parameter of the type " + name_of(type));
   const Value value = found->value && !type.is(Kind::null) ? cast(*found->value, Kind::string, type, true) : Value();
   if (found->value && value.is_null()) {
-    throw SqlError("INVALID_PARAMETER_MARKER_VALUE", "The value of :" + marker.name + " is not a valid " + quoted(type) + ".");
+    throw SqlError("INVALID_PARAMETER_MARKER_VALUE",
+                   "The value of :" + marker.name + " is not a valid " + quoted(type) + ".");
   }
   Bound bound = bound_value(context, "p" + std::to_string(found - context.parameters.begin()), value, type);
   if (found->secret) bound.label = ":" + marker.name;

@@ -17,7 +17,8 @@ std::vector<std::string> folded(Parts parts) {
 
 bool answers_to(const Column& column, Parts qualifier) {
   if (qualifier.empty()) return !column.hidden;
-  return qualifier.size() <= column.qualifier.size() && std::ranges::equal(qualifier, Parts(column.qualifier).last(qualifier.size()));
+  return qualifier.size() <= column.qualifier.size() &&
+         std::ranges::equal(qualifier, Parts(column.qualifier).last(qualifier.size()));
 }
 
 struct Match {
@@ -32,7 +33,8 @@ Match match(Parts parts, Parts keys, std::span<const Column> columns) {
     for (const Column& column : columns) {
       if (column.key != keys[length - 1] || !answers_to(column, keys.first(length - 1))) continue;
       if (found != nullptr && found->sql != column.sql) {
-        throw SqlError("AMBIGUOUS_REFERENCE", "Reference " + sql::quote_name(parts) + " is ambiguous: qualify it with a table's name or alias.");
+        throw SqlError("AMBIGUOUS_REFERENCE", "Reference " + sql::quote_name(parts) +
+                                                  " is ambiguous: qualify it with a table's name or alias.");
       }
       found = &column;
     }
@@ -54,7 +56,8 @@ Match match(Parts parts, Parts keys, std::span<const Column> columns) {
     message += " Did you mean " + sql::quote_name(*nearest) + "?";
   } else if (!names.empty()) {
     const auto listed = std::span(names).first(std::min(names.size(), max_listed));
-    message += " The columns here are " + joined(listed, ", ", [](std::string_view name) { return sql::quote_name(name); }) +
+    message += " The columns here are " +
+               joined(listed, ", ", [](std::string_view name) { return sql::quote_name(name); }) +
                (names.size() > max_listed ? ", ..." : ".");
   }
   throw SqlError("UNRESOLVED_COLUMN", message);
@@ -80,10 +83,12 @@ std::optional<std::pair<Bound, std::size_t>> look_up(Parts parts, Parts keys, co
   Match alias;
   if (scope.precedence != Precedence::column) alias = match(parts, keys, scope.aliases);
   Match column;
-  if (alias.column == nullptr || (scope.precedence == Precedence::grouped_column && std::ranges::count(scope.columns, keys[0], &Column::key) == 1)) {
+  if (alias.column == nullptr || (scope.precedence == Precedence::grouped_column &&
+                                  std::ranges::count(scope.columns, keys[0], &Column::key) == 1)) {
     column = match(parts, keys, scope.columns);
   }
-  if (column.column != nullptr && (alias.column == nullptr || std::ranges::contains(scope.group_keys, column.column->sql))) {
+  if (column.column != nullptr &&
+      (alias.column == nullptr || std::ranges::contains(scope.group_keys, column.column->sql))) {
     if (scope.findings != nullptr) scope.findings->columns.insert(column.column->sql);
     return std::pair{of_column(*column.column), column.length};
   }
@@ -101,8 +106,11 @@ std::size_t field_index(const Type& structure, const std::string& name) {
   const std::string key = sql::fold_case(name);
   const auto count = std::ranges::count(keys, key);
   if (count == 1) return static_cast<std::size_t>(std::ranges::find(keys, key) - keys.begin());
-  if (count > 1) throw SqlError("AMBIGUOUS_REFERENCE_TO_FIELDS", "The struct has several fields named " + sql::quote_name(name) + ".");
-  throw SqlError("FIELD_NOT_FOUND", "No such struct field " + sql::quote_name(name) + " in " + joined(structure.names) + ".");
+  if (count > 1)
+    throw SqlError("AMBIGUOUS_REFERENCE_TO_FIELDS",
+                   "The struct has several fields named " + sql::quote_name(name) + ".");
+  throw SqlError("FIELD_NOT_FOUND",
+                 "No such struct field " + sql::quote_name(name) + " in " + joined(structure.names) + ".");
 }
 
 }  // namespace
@@ -111,7 +119,8 @@ Bound bind_name(Parts parts, const Scope& scope) {
   const auto keys = folded(parts);
   auto found = look_up(parts, keys, scope);
   if (!found) {
-    if (keys.size() == 1 && (keys[0] == sql::fold_case("current_date") || keys[0] == sql::fold_case("current_timestamp"))) {
+    if (keys.size() == 1 &&
+        (keys[0] == sql::fold_case("current_date") || keys[0] == sql::fold_case("current_timestamp"))) {
       return apply_function(sql::lower_case(parts[0]), {}, scope);
     }
     unresolved(parts, {scope.columns, scope.aliases});
@@ -130,7 +139,8 @@ Bound bind_field(Context& context, const Bound& value, const std::string& name) 
     const Bound each = field_at({"e", value.type.element()}, field_index(value.type.element(), name));
     field = {"list_transform(" + value.sql + ", lambda e: " + each.sql + ")", Type::array(each.type)};
   } else if (value.type.is(Kind::map)) {
-    field = call_kernel(context, "map_get", {value, convert(context, literal(name, Kind::string), value.type.key())}, value.type.value());
+    field = call_kernel(context, "map_get", {value, convert(context, literal(name, Kind::string), value.type.key())},
+                        value.type.value());
   } else {
     throw SqlError("INVALID_EXTRACT_BASE_FIELD_TYPE", "Cannot take the field " + sql::quote_name(name) + " from \"" +
                                                           value.label + "\", which is " + quoted(value.type) + ".");
@@ -156,7 +166,8 @@ Columns expand_star(const sql::Star& star, const Scope& scope) {
     columns.back().hidden = false;
     if (scope.findings != nullptr) scope.findings->columns.insert(column.sql);
   }
-  if (columns.empty() && qualifier.empty()) throw SqlError("INVALID_USAGE_OF_STAR_OR_REGEX", "There is no table for * to expand.");
+  if (columns.empty() && qualifier.empty())
+    throw SqlError("INVALID_USAGE_OF_STAR_OR_REGEX", "There is no table for * to expand.");
   if (columns.empty()) {
     const Bound structure = bind_name(star.qualifier, scope);
     if (!structure.type.is(Kind::struct_)) mismatch(structure.label + ".*", "only a table or a struct can be expanded");

@@ -13,10 +13,28 @@ struct Spelling {
 };
 // In the order of BinaryOperator.
 constexpr std::array<Spelling, 22> spellings{{
-    {"OR"}, {"AND"}, {"=", "="}, {"<=>", "IS NOT DISTINCT FROM"}, {"=", "<>"}, {"<", "<"}, {"<=", "<="}, {">", ">"},
-    {">=", ">="}, {"|", "_bit_or"}, {"^", "_bit_xor"}, {"&", "_bit_and"}, {"<<", "shiftleft"}, {">>", "shiftright"},
-    {">>>", "shiftrightunsigned"}, {"+", "_add"}, {"-", "_subtract"}, {"||", "concat"}, {"*", "_multiply"},
-    {"/", "_divide"}, {"%", "mod"}, {"div", "div"},
+    {"OR"},
+    {"AND"},
+    {"=", "="},
+    {"<=>", "IS NOT DISTINCT FROM"},
+    {"=", "<>"},
+    {"<", "<"},
+    {"<=", "<="},
+    {">", ">"},
+    {">=", ">="},
+    {"|", "_bit_or"},
+    {"^", "_bit_xor"},
+    {"&", "_bit_and"},
+    {"<<", "shiftleft"},
+    {">>", "shiftright"},
+    {">>>", "shiftrightunsigned"},
+    {"+", "_add"},
+    {"-", "_subtract"},
+    {"||", "concat"},
+    {"*", "_multiply"},
+    {"/", "_divide"},
+    {"%", "mod"},
+    {"div", "div"},
 }};
 
 const Spelling& spelling_of(BinaryOperator op) { return spellings[static_cast<std::size_t>(op)]; }
@@ -27,7 +45,8 @@ constexpr std::size_t longest_run = 64;
 Bound compare_values(Context& context, BinaryOperator op, Bound left, Bound right) {
   make_comparable(context, left, right);
   // As sort keys, nested values compare with NULL as a value of its own, as Databricks has it.
-  return {"(" + sortable(context, left) + " " + std::string(spelling_of(op).how) + " " + sortable(context, right) + ")", Kind::boolean};
+  return {"(" + sortable(context, left) + " " + std::string(spelling_of(op).how) + " " + sortable(context, right) + ")",
+          Kind::boolean};
 }
 
 Bound bind_logical(const sql::Chain& chain, const Scope& scope) {
@@ -50,7 +69,8 @@ void make_comparable(Context& context, Bound& left, Bound& right) {
   // Beside a decimal, a literal counts with the digits that it has, so that the decimal loses none of its own.
   for (std::size_t side = 0; side < both.size(); ++side) {
     Bound& whole = both[side];
-    if (both[1 - side].type.is(Kind::decimal) && whole.is_literal && whole.type.is_integral() && !whole.constant->is_null()) {
+    if (both[1 - side].type.is(Kind::decimal) && whole.is_literal && whole.type.is_integral() &&
+        !whole.constant->is_null()) {
       const auto digits = static_cast<int>(std::to_string(whole.constant->whole()).size());
       whole = convert(context, std::move(whole), Type::decimal(digits, 0));
     }
@@ -64,9 +84,10 @@ Bound apply_operator(Context& context, BinaryOperator op, Bound left, Bound righ
   std::string label = "(" + left.label + " " + std::string(spelling_of(op).label) + " " + right.label + ")";
   if (op == BinaryOperator::not_equal) label = "(NOT " + label + ")";
   if (op == BinaryOperator::concat) label = "concat(" + left.label + ", " + right.label + ")";
-  Bound result = op <= BinaryOperator::greater_equal
-                     ? compare_values(context, op, std::move(left), std::move(right))
-                     : apply_function(std::string(spelling_of(op).how), {std::move(left), std::move(right)}, Scope{context});
+  Bound result =
+      op <= BinaryOperator::greater_equal
+          ? compare_values(context, op, std::move(left), std::move(right))
+          : apply_function(std::string(spelling_of(op).how), {std::move(left), std::move(right)}, Scope{context});
   result.label = std::move(label);
   return result;
 }
@@ -92,7 +113,8 @@ Bound bind_chain(const sql::Chain& chain, const Scope& scope) {
     for (const std::size_t end = std::min(i + longest_run, chain.operators.size()); i < end; ++i) {
       run = apply_operator(context, chain.operators[i], std::move(run), bind(chain.operands[i + 1], scope));
     }
-    run.sql = "list_extract(list_transform(list_value(" + result.sql + "), lambda " + variable + ": " + run.sql + "), 1)";
+    run.sql =
+        "list_extract(list_transform(list_value(" + result.sql + "), lambda " + variable + ": " + run.sql + "), 1)";
     result = std::move(run);
   }
   --context.lambda_depth;

@@ -5,7 +5,8 @@ namespace {
 
 class PipelineBinder {
  public:
-  PipelineBinder(From input, Context& context, const Scope* outer) : from_(std::move(input)), context_(context), outer_(outer) {}
+  PipelineBinder(From input, Context& context, const Scope* outer)
+      : from_(std::move(input)), context_(context), outer_(outer) {}
 
   From result() && { return std::move(from_); }
 
@@ -48,7 +49,8 @@ class PipelineBinder {
   }
 
   void operator()(const sql::PipeSetOperation& step) {
-    from_ = as_source(combine({as_rows(from_, context_), bind_query(*step.right, context_, outer_)}, {&step.op, 1}, context_));
+    from_ = as_source(
+        combine({as_rows(from_, context_), bind_query(*step.right, context_, outer_)}, {&step.op, 1}, context_));
   }
 
  private:
@@ -64,7 +66,8 @@ class PipelineBinder {
   Column compute(const sql::NamedExpr& item) {
     Findings findings;
     const Bound value = bind(item.value, Scope{context_, from_.columns, outer_, &findings});
-    if (findings.aggregates > 0) throw SqlError("PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "Use |> AGGREGATE for " + value.label + ".");
+    if (findings.aggregates > 0)
+      throw SqlError("PIPE_OPERATOR_CONTAINS_AGGREGATE_FUNCTION", "Use |> AGGREGATE for " + value.label + ".");
     Column column = context_.fresh_column(name_of(item, value), value.type);
     from_.sql = extended(from_, ", " + value.sql + " AS " + column.sql);
     return column;
@@ -78,7 +81,8 @@ class PipelineBinder {
 // FROM t |> ... keeps the names of its tables.
 From bind_input(const sql::Query& input, Context& context, const Scope* outer) {
   const auto* plain = std::get_if<sql::RelationQuery>(&input.body);
-  if (plain != nullptr && input.with.tables.empty() && sql::is_empty(input.ordering)) return bind_relation(*plain->relation, context, outer);
+  if (plain != nullptr && input.with.tables.empty() && sql::is_empty(input.ordering))
+    return bind_relation(*plain->relation, context, outer);
   return as_source(bind_query(input, context, outer));
 }
 

@@ -27,9 +27,13 @@ PivotValue bind_pivot_value(const sql::NamedExpr& value, std::span<const Bound> 
     const Bound wanted = bind(row != nullptr ? row->items[texts.size()].value : value.value, Scope{context});
     if (!wanted.constant) throw Unsupported("a PIVOT value that is not a constant");
     texts.push_back(text_of(*wanted.constant, wanted.type));
-    conditions.push_back(apply_operator(context, sql::BinaryOperator::null_safe_equal, key, convert(context, wanted, key.type)).sql);
+    conditions.push_back(
+        apply_operator(context, sql::BinaryOperator::null_safe_equal, key, convert(context, wanted, key.type)).sql);
   }
-  return {!value.aliases.empty() ? value.aliases[0] : row != nullptr ? "{" + joined(texts) + "}" : texts[0], joined(conditions, " AND ")};
+  return {!value.aliases.empty() ? value.aliases[0]
+          : row != nullptr       ? "{" + joined(texts) + "}"
+                                 : texts[0],
+          joined(conditions, " AND ")};
 }
 
 }  // namespace
@@ -45,7 +49,8 @@ From bind_step(const From& from, const sql::Pivot& pivot, Context& context, cons
   for (const sql::NamedExpr& aggregate : pivot.aggregates) {
     const int aggregates = findings.aggregates;
     const Bound value = bind(aggregate.value, scope);
-    if (findings.aggregates == aggregates) throw SqlError("NON_AGGREGATE_PIVOT", "PIVOT needs an aggregate, and " + value.label + " is none.");
+    if (findings.aggregates == aggregates)
+      throw SqlError("NON_AGGREGATE_PIVOT", "PIVOT needs an aggregate, and " + value.label + " is none.");
     blanks_missing &= value.type.is_numeric() || value.type.is(Kind::boolean);
     suffixes.push_back(pivot.aggregates.size() == 1 ? "" : "_" + name_of(aggregate, value));
   }
@@ -96,10 +101,13 @@ From bind_step(const From& from, const sql::Unpivot& unpivot, Context& context, 
   const Bound generator = make_array(rows, rows[0].type);
   const std::string row = context.fresh('g');
   const Columns added = generated_columns(generator, row, {});
-  From result{extended(from, ", unnest(" + generator.sql + ") AS " + row), columns_except(from.columns, findings.columns)};
+  From result{extended(from, ", unnest(" + generator.sql + ") AS " + row),
+              columns_except(from.columns, findings.columns)};
   result.columns.insert(result.columns.end(), added.begin(), added.end());
   if (!unpivot.include_nulls) {
-    result.sql = extended(result, "", " WHERE " + joined(std::span(added).subspan(1), " OR ", [](const Column& value) { return value.sql + " IS NOT NULL"; }));
+    result.sql = extended(result, "", " WHERE " + joined(std::span(added).subspan(1), " OR ", [](const Column& value) {
+                                        return value.sql + " IS NOT NULL";
+                                      }));
   }
   apply_alias(result.columns, unpivot.alias);
   return result;

@@ -25,7 +25,8 @@ Rows as_rows(const From& from, Context& context);
 std::string extended(const From& from, const std::string& items, const std::string& clauses = "");
 
 // select.cpp. `from` is null in a SELECT without one.
-Rows bind_select(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context, const Scope* outer);
+Rows bind_select(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context,
+                 const Scope* outer);
 From bind_ordering(From from, const sql::Ordering& ordering, Context& context, const Scope* outer);
 std::string name_of(const sql::NamedExpr& item, const Bound& value);
 

@@ -10,7 +10,8 @@ namespace {
 
 // Gives a table's columns generated names. More columns may follow those that are named.
 From scan(const std::string& source, Columns columns, Context& context) {
-  return {source + " AS " + context.fresh('t') + "(" + joined(columns, ", ", std::mem_fn(&Column::sql)) + ")", std::move(columns)};
+  return {source + " AS " + context.fresh('t') + "(" + joined(columns, ", ", std::mem_fn(&Column::sql)) + ")",
+          std::move(columns)};
 }
 
 From bind_table(const sql::Table& table, Context& context) {
@@ -32,7 +33,8 @@ From bind_table(const sql::Table& table, Context& context) {
   }
   const auto found = parts.size() == 3 ? context.tables.find({parts[0], parts[1], parts[2]}) : context.tables.end();
   if (found == context.tables.end()) {
-    throw SqlError("TABLE_OR_VIEW_NOT_FOUND", "The table or view " + sql::quote_name(parts) + " cannot be found. Check its spelling, schema and catalog.");
+    throw SqlError("TABLE_OR_VIEW_NOT_FOUND", "The table or view " + sql::quote_name(parts) +
+                                                  " cannot be found. Check its spelling, schema and catalog.");
   }
   for (const Type& type : found->second.types) add(found->second.info->columns[columns.size()].name, type);
   return scan(found->second.source, std::move(columns), context);
@@ -42,7 +44,8 @@ From bind_range(const sql::TableFunction& function, const Scope& scope) {
   std::vector<Bound> bounds;
   for (const sql::Argument& argument : function.arguments) {
     bounds.push_back(convert(scope.context, bind(argument.value, Scope{scope.context}), Kind::bigint));
-    if (argument.name || !bounds.back().constant || bounds.back().constant->is_null()) throw Unsupported("range with anything but constants");
+    if (argument.name || !bounds.back().constant || bounds.back().constant->is_null())
+      throw Unsupported("range with anything but constants");
   }
   if (bounds.empty() || bounds.size() > 4) throw SqlError("WRONG_NUM_ARGS", "range takes one to four arguments.");
   bounds.resize(std::min<std::size_t>(bounds.size(), 3));
@@ -65,7 +68,8 @@ From bind_values(const sql::InlineTable& table, const Scope& scope) {
     const auto* several = row.as<sql::Row>();
     const std::size_t width = several != nullptr ? several->items.size() : 1;
     if (cells.empty()) cells.resize(width);
-    if (width != cells.size()) throw SqlError("INVALID_INLINE_TABLE", "The rows of VALUES have different numbers of columns.");
+    if (width != cells.size())
+      throw SqlError("INVALID_INLINE_TABLE", "The rows of VALUES have different numbers of columns.");
     for (std::size_t i = 0; i < width; ++i) {
       cells[i].push_back(bind(several != nullptr ? several->items[i].value : row, scope));
       const bool has_alias = several != nullptr && !several->items[i].aliases.empty();
@@ -75,14 +79,17 @@ From bind_values(const sql::InlineTable& table, const Scope& scope) {
   Columns columns;
   for (std::vector<Bound>& column : cells) {
     const auto is_string = [](const Bound& cell) { return cell.type.is(Kind::string); };
-    if (std::ranges::any_of(column, is_string) && !std::ranges::all_of(column, [&](const Bound& cell) { return is_string(cell) || cell.type.is(Kind::null); })) {
-      throw SqlError("INVALID_INLINE_TABLE", "The column " + names[columns.size()] + " of VALUES mixes strings with other types.");
+    if (std::ranges::any_of(column, is_string) &&
+        !std::ranges::all_of(column, [&](const Bound& cell) { return is_string(cell) || cell.type.is(Kind::null); })) {
+      throw SqlError("INVALID_INLINE_TABLE",
+                     "The column " + names[columns.size()] + " of VALUES mixes strings with other types.");
     }
     columns.push_back(scope.context.fresh_column(names[columns.size()], unify(scope.context, column, "VALUES")));
   }
   std::string sql;
   for (std::size_t row = 0; row < table.rows.size(); ++row) {
-    sql += (row == 0 ? "(VALUES (" : "), (") + joined(cells, ", ", [&](const std::vector<Bound>& column) { return column[row].sql; });
+    sql += (row == 0 ? "(VALUES (" : "), (") +
+           joined(cells, ", ", [&](const std::vector<Bound>& column) { return column[row].sql; });
   }
   return scan(sql + "))", std::move(columns), scope.context);
 }
@@ -93,25 +100,26 @@ From bind_source(const sql::Source& source, const Scope& beside) {
   Context& context = beside.context;
   const Scope* outer = source.lateral ? &beside : beside.outer;
   const Scope scope{context, {}, outer};
-  From from = std::visit(
-      sql::Overloaded{
-          [&](const sql::Table& node) { return bind_table(node, context); },
-          [&](const sql::TableFunction& node) { return bind_table_function(node, scope); },
-          [&](const sql::DerivedTable& node) { return as_source(bind_query(*node.query, context, outer)); },
-          [&](const sql::InlineTable& node) { return bind_values(node, scope); },
-          [&](const sql::NestedRelation& node) {
-            From inner = bind_relation(*node.relation, context, outer);
-            inner.sql = extended(inner, "");
-            return inner;
-          },
-      },
-      source.node);
+  From from =
+      std::visit(sql::Overloaded{
+                     [&](const sql::Table& node) { return bind_table(node, context); },
+                     [&](const sql::TableFunction& node) { return bind_table_function(node, scope); },
+                     [&](const sql::DerivedTable& node) { return as_source(bind_query(*node.query, context, outer)); },
+                     [&](const sql::InlineTable& node) { return bind_values(node, scope); },
+                     [&](const sql::NestedRelation& node) {
+                       From inner = bind_relation(*node.relation, context, outer);
+                       inner.sql = extended(inner, "");
+                       return inner;
+                     },
+                 },
+                 source.node);
   apply_alias(from.columns, source.alias);
   return source.sample ? bind_sample(std::move(from), *source.sample, context) : from;
 }
 
 // Matches the named columns, and puts one of each pair in front.
-std::string join_using(const std::vector<std::string>& names, sql::JoinKind kind, Columns& left, Columns& right, Context& context) {
+std::string join_using(const std::vector<std::string>& names, sql::JoinKind kind, Columns& left, Columns& right,
+                       Context& context) {
   Columns hidden, shared;
   std::vector<std::string> conditions;
   for (const std::string& name : names) {
@@ -154,14 +162,17 @@ From bind_step(From from, const sql::LateralView& view, Context& context, const 
   return from;
 }
 
-From bind_step(const From&, const sql::MatchRecognize&, Context&, const Scope*) { throw Unsupported("MATCH_RECOGNIZE"); }
+From bind_step(const From&, const sql::MatchRecognize&, Context&, const Scope*) {
+  throw Unsupported("MATCH_RECOGNIZE");
+}
 
 }  // namespace
 
 void rename(Columns& columns, const std::vector<std::string>& names) {
   if (names.empty()) return;
   if (names.size() != columns.size()) {
-    throw SqlError("ASSIGNMENT_ARITY_MISMATCH", std::to_string(names.size()) + " names were given for " + std::to_string(columns.size()) + " columns.");
+    throw SqlError("ASSIGNMENT_ARITY_MISMATCH", std::to_string(names.size()) + " names were given for " +
+                                                    std::to_string(columns.size()) + " columns.");
   }
   for (std::size_t i = 0; i < names.size(); ++i) columns[i] = make_column(names[i], columns[i].type, columns[i].sql);
 }
@@ -186,7 +197,9 @@ Columns generated_columns(const Bound& generator, const std::string& row, const 
 
 From bind_sample(From from, const sql::Sample& sample, Context& context) {
   if (sample.seed) throw Unsupported("TABLESAMPLE with REPEATABLE");
-  const auto amount = [&](const sql::Expr& expr, const Type& type) { return convert(context, bind(expr, Scope{context}), type).sql; };
+  const auto amount = [&](const sql::Expr& expr, const Type& type) {
+    return convert(context, bind(expr, Scope{context}), type).sql;
+  };
   if (sample.kind == sql::SampleKind::rows) {
     from.sql = extended(from, "", " LIMIT " + amount(sample.amount, Kind::integer));
   } else {
@@ -209,9 +222,11 @@ From bind_step(From left, const sql::Join& join, Context& context, const Scope* 
   left.columns.insert(left.columns.end(), right.columns.begin(), right.columns.end());
   if (join.on) condition = bind_condition(*join.on, Scope{context, left.columns, outer});
   if (join.kind >= sql::JoinKind::semi) left.columns.resize(left_count);
-  constexpr std::array<const char*, 8> words{" JOIN ", " JOIN ", " JOIN ", " LEFT JOIN ", " RIGHT JOIN ", " FULL JOIN ", " SEMI JOIN ", " ANTI JOIN "};
-  left.sql += join.kind <= sql::JoinKind::cross && condition == "true" ? " CROSS JOIN " + right.sql
-                                                                       : words[static_cast<std::size_t>(join.kind)] + right.sql + " ON " + condition;
+  constexpr std::array<const char*, 8> words{" JOIN ",       " JOIN ",      " JOIN ",      " LEFT JOIN ",
+                                             " RIGHT JOIN ", " FULL JOIN ", " SEMI JOIN ", " ANTI JOIN "};
+  left.sql += join.kind <= sql::JoinKind::cross && condition == "true"
+                  ? " CROSS JOIN " + right.sql
+                  : words[static_cast<std::size_t>(join.kind)] + right.sql + " ON " + condition;
   return left;
 }
 

@@ -16,7 +16,8 @@ Bound arithmetic_rule(Invocation& call) {
 }
 
 Bound cast_rule(Invocation& call) {
-  return convert(call.context(), std::move(call.arguments[0]), type_from(sql::DataType{sql::ascii_upper_case(call.name)}));
+  return convert(call.context(), std::move(call.arguments[0]),
+                 type_from(sql::DataType{sql::ascii_upper_case(call.name)}));
 }
 
 // The kernels round, bround, ceil and floor.
@@ -39,14 +40,16 @@ Bound whole_rule(Invocation& call) {
   }
   if (number.type.is_integral()) return convert(call.context(), number, Kind::bigint);
   if (number.type.is(Kind::decimal) && number.type.scale == 0) return number;
-  const Type type = number.type.is_floating() ? Kind::bigint : Type::decimal(number.type.precision - number.type.scale + 1, 0);
+  const Type type =
+      number.type.is_floating() ? Kind::bigint : Type::decimal(number.type.precision - number.type.scale + 1, 0);
   return call_kernel(call.context(), kernel, {number, literal(0, Kind::integer)}, type);
 }
 
 Bound decode_rule(Invocation& call) {
   if (call.arguments.size() == 2) {
     const Bound bytes = convert(call.context(), call.arguments[0], Kind::binary);
-    return call_kernel(call.context(), "decode", {bytes, convert(call.context(), call.arguments[1], Kind::string)}, Kind::string);
+    return call_kernel(call.context(), "decode", {bytes, convert(call.context(), call.arguments[1], Kind::string)},
+                       Kind::string);
   }
   return sharing(call.context(), {call.arguments.data()}, [&] {
     std::vector<Bound> parts(call.arguments.begin() + 1, call.arguments.end());
@@ -58,14 +61,18 @@ Bound decode_rule(Invocation& call) {
 }
 
 Bound as_string(Invocation& call, Bound value) {
-  if (value.type.is_nested()) mismatch(call.name + "(" + value.label + ")", "it cannot take " + quoted(value.type) + " here");
+  if (value.type.is_nested())
+    mismatch(call.name + "(" + value.label + ")", "it cannot take " + quoted(value.type) + " here");
   return convert(call.context(), std::move(value), Kind::string);
 }
 
 Bound concat_rule(Invocation& call) {
   std::vector<Bound>& parts = call.arguments;
-  const auto all_are = [&](Kind kind) { return !parts.empty() && std::ranges::all_of(parts, [&](const Bound& part) { return part.type.is(kind); }); };
-  if (all_are(Kind::array)) return call_kernel(call.context(), "array_concat", parts, unify(call.context(), parts, "concat"));
+  const auto all_are = [&](Kind kind) {
+    return !parts.empty() && std::ranges::all_of(parts, [&](const Bound& part) { return part.type.is(kind); });
+  };
+  if (all_are(Kind::array))
+    return call_kernel(call.context(), "array_concat", parts, unify(call.context(), parts, "concat"));
   if (all_are(Kind::binary)) return call_kernel(call.context(), "concat", parts, Kind::binary);
   for (Bound& part : parts) part = as_string(call, std::move(part));
   return call_kernel(call.context(), "concat", parts, Kind::string);
@@ -87,25 +94,39 @@ Bound now_rule(Invocation& call) {
 Bound date_part_rule(Invocation& call) {
   // The function that gives the field, and the field's spellings.
   constexpr std::array<std::pair<const char*, std::string_view>, 12> fields{{
-      {"year", " YEAR Y YEARS YR YRS "}, {"_yearofweek", " YEAROFWEEK "}, {"quarter", " QUARTER QTR "},
-      {"month", " MONTH MON MONS MONTHS "}, {"weekofyear", " WEEK W WEEKS "}, {"day", " DAY D DAYS "},
-      {"dayofweek", " DAYOFWEEK DOW "}, {"weekday", " DAYOFWEEK_ISO DOW_ISO "}, {"dayofyear", " DOY "},
-      {"hour", " HOUR H HOURS HR HRS "}, {"minute", " MINUTE M MIN MINS MINUTES "}, {"second", " SECOND S SEC SECONDS SECS "},
+      {"year", " YEAR Y YEARS YR YRS "},
+      {"_yearofweek", " YEAROFWEEK "},
+      {"quarter", " QUARTER QTR "},
+      {"month", " MONTH MON MONS MONTHS "},
+      {"weekofyear", " WEEK W WEEKS "},
+      {"day", " DAY D DAYS "},
+      {"dayofweek", " DAYOFWEEK DOW "},
+      {"weekday", " DAYOFWEEK_ISO DOW_ISO "},
+      {"dayofyear", " DOY "},
+      {"hour", " HOUR H HOURS HR HRS "},
+      {"minute", " MINUTE M MIN MINS MINUTES "},
+      {"second", " SECOND S SEC SECONDS SECS "},
   }};
   const std::string written = sql::ascii_upper_case(call.constant(0).text());
-  const auto field = std::ranges::find_if(fields, [&](const auto& each) { return !written.contains(' ') && each.second.contains(" " + written + " "); });
+  const auto field = std::ranges::find_if(
+      fields, [&](const auto& each) { return !written.contains(' ') && each.second.contains(" " + written + " "); });
   const std::string function = field == fields.end() ? "" : field->first;
   const Bound& source = call.arguments[1];
   const auto unit = unit_named(sql::ascii_upper_case(function));
-  if (function.empty() || (source.type.is_interval() && (!unit || *unit < source.type.first || *unit > source.type.last))) {
+  if (function.empty() ||
+      (source.type.is_interval() && (!unit || *unit < source.type.first || *unit > source.type.last))) {
     throw SqlError("INVALID_EXTRACT_FIELD", "Cannot extract " + written + " from \"" + source.label + "\".");
   }
   const Type seconds = Type::decimal(8, 6);
   if (source.type.is_interval()) {
-    const Type type = unit == Unit::second ? seconds : unit == Unit::year || unit == Unit::day ? Kind::integer : Kind::tinyint;
-    return call_kernel(call.context(), "interval_part", {source, literal(static_cast<int>(*unit), Kind::integer)}, type);
+    const Type type = unit == Unit::second                      ? seconds
+                      : unit == Unit::year || unit == Unit::day ? Kind::integer
+                                                                : Kind::tinyint;
+    return call_kernel(call.context(), "interval_part", {source, literal(static_cast<int>(*unit), Kind::integer)},
+                       type);
   }
-  if (unit == Unit::second) return call_kernel(call.context(), "exact_second", {call.apply("unix_micros", {source})}, seconds);
+  if (unit == Unit::second)
+    return call_kernel(call.context(), "exact_second", {call.apply("unix_micros", {source})}, seconds);
   const Bound part = call.apply(function, {source});
   return function == "weekday" ? arithmetic(call.context(), Operation::add, part, literal(1, Kind::integer)) : part;
 }

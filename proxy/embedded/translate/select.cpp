@@ -12,7 +12,9 @@ const Column* item_at(const sql::Expr& key, std::span<const Column> items, const
   const auto position = number != nullptr ? parse_integer(number->text) : std::nullopt;
   if (!position || !in_range(*position, Kind::integer)) return nullptr;
   if (*position < 1 || std::cmp_greater(*position, items.size())) {
-    throw SqlError(clause + "_BY_POS_OUT_OF_RANGE", clause + " BY position " + number->text + " is not in the select list, which has " + std::to_string(items.size()) + " items.");
+    throw SqlError(clause + "_BY_POS_OUT_OF_RANGE", clause + " BY position " + number->text +
+                                                        " is not in the select list, which has " +
+                                                        std::to_string(items.size()) + " items.");
   }
   return &items[static_cast<std::size_t>(*position - 1)];
 }
@@ -21,28 +23,35 @@ std::string bind_count(const std::string& clause, const sql::Box<sql::Expr>& cou
   if (!count) return "";
   const Bound value = bind(*count, Scope{context});
   if (!value.type.is_integral() || (value.constant && (value.constant->is_null() || value.constant->whole() < 0))) {
-    throw SqlError("INVALID_LIMIT_LIKE_EXPRESSION", clause + " needs a whole number that is not negative, not " + value.label + ".");
+    throw SqlError("INVALID_LIMIT_LIKE_EXPRESSION",
+                   clause + " needs a whole number that is not negative, not " + value.label + ".");
   }
   return " " + clause + " " + (value.constant ? std::to_string(value.constant->whole()) : value.sql);
 }
 
 // ORDER BY, LIMIT and OFFSET. `key_of` translates a key that is not a position.
 std::string ordering_sql(const sql::Ordering& ordering, std::span<const Column> items, Context& context,
-                         const std::function<std::string(const Bound&)>& key_sql, const std::function<Bound(const sql::Expr&)>& key_of) {
+                         const std::function<std::string(const Bound&)>& key_sql,
+                         const std::function<Bound(const sql::Expr&)>& key_of) {
   std::vector<std::string> keys;
-  const auto add = [&](const Bound& value, const sql::SortKey& key) { keys.push_back(key_sql(value) + direction_of(key)); };
+  const auto add = [&](const Bound& value, const sql::SortKey& key) {
+    keys.push_back(key_sql(value) + direction_of(key));
+  };
   if (ordering.order_by_all) {
     for (const Column& item : items) add(of_column(item), ordering.order_by.front());
   } else {
     // All rows are in one partition here, so sorting each partition sorts them all.
     std::vector<sql::SortKey> clustered;
     for (const sql::Expr& key : ordering.cluster_by) clustered.push_back({key});
-    for (const sql::SortKey& key : !ordering.order_by.empty() ? ordering.order_by : !ordering.sort_by.empty() ? ordering.sort_by : clustered) {
+    for (const sql::SortKey& key : !ordering.order_by.empty()  ? ordering.order_by
+                                   : !ordering.sort_by.empty() ? ordering.sort_by
+                                                               : clustered) {
       const Column* item = item_at(key.value, items, "ORDER");
       add(item != nullptr ? of_column(*item) : key_of(key.value), key);
     }
   }
-  return (keys.empty() ? "" : " ORDER BY " + joined(keys)) + bind_count("LIMIT", ordering.limit, context) + bind_count("OFFSET", ordering.offset, context);
+  return (keys.empty() ? "" : " ORDER BY " + joined(keys)) + bind_count("LIMIT", ordering.limit, context) +
+         bind_count("OFFSET", ordering.offset, context);
 }
 
 // DuckDB would read a bare number as a position.
@@ -52,8 +61,12 @@ std::string never_a_position(const Bound& key) {
 
 class SelectBinder {
  public:
-  SelectBinder(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context, const Scope* outer)
-      : select_(select), ordering_(ordering), from_(from), context_(context),
+  SelectBinder(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context,
+               const Scope* outer)
+      : select_(select),
+        ordering_(ordering),
+        from_(from),
+        context_(context),
         plain_{context, from != nullptr ? std::span(from->columns) : std::span<const Column>(), outer} {}
 
   Rows translate() {
@@ -61,28 +74,34 @@ class SelectBinder {
     std::string clauses = from_ != nullptr ? " FROM " + from_->sql : "";
     if (select_.where) clauses += " WHERE " + bind_condition(*select_.where, plain_);
     for (const sql::NamedExpr& item : select_.items) add_item(item);
-    if (generates_ && (findings_.windows > 0 || select_.qualify)) throw Unsupported("a generator and a window function in one SELECT");
+    if (generates_ && (findings_.windows > 0 || select_.qualify))
+      throw Unsupported("a generator and a window function in one SELECT");
     for (const Column& item : items_) outputs_.push_back(context_.fresh_column(item.name, item.type));
 
     const std::string group_by = select_.group_by ? bind_group_by(*select_.group_by) : "";
     std::string later;
     if (select_.having) later += " HAVING " + bind_condition(*select_.having, scope(Precedence::grouped_column));
     const bool groups = select_.group_by || select_.having || findings_.aggregates > 0;
-    if (select_.qualify) later += " QUALIFY " + bind_condition(*select_.qualify, scope(groups ? Precedence::grouped_column : Precedence::column));
-    later += ordering_sql(ordering_, items_, context_, [&](const Bound& key) { return sort_key(key); }, [&](const sql::Expr& key) { return bind_sort_key(key); });
+    if (select_.qualify)
+      later += " QUALIFY " +
+               bind_condition(*select_.qualify, scope(groups ? Precedence::grouped_column : Precedence::column));
+    later += ordering_sql(
+        ordering_, items_, context_, [&](const Bound& key) { return sort_key(key); },
+        [&](const sql::Expr& key) { return bind_sort_key(key); });
     // DuckDB moves no condition through a LIMIT.
     if (select_.is_barrier && !ordering_.limit) later += " LIMIT 4611686018427387904";
     if (groups) clauses += " GROUP BY " + (group_by.empty() ? "()" : group_by);
 
     std::size_t index = 0;
-    const std::string list = joined(items_, ", ", [&](const Column& item) { return item.sql + " AS " + outputs_[index++].sql; });
+    const std::string list =
+        joined(items_, ", ", [&](const Column& item) { return item.sql + " AS " + outputs_[index++].sql; });
     return {(select_.distinct ? "SELECT DISTINCT " : "SELECT ") + list + clauses + later, std::move(outputs_)};
   }
 
  private:
   Scope scope(Precedence precedence) {
-    return {context_, plain_.columns, plain_.outer, &findings_, items_, precedence, group_keys_,
-            select_.windows.empty() ? ordering_.windows : select_.windows};
+    return {context_, plain_.columns, plain_.outer, &findings_,
+            items_,   precedence,     group_keys_,  select_.windows.empty() ? ordering_.windows : select_.windows};
   }
 
   void add_item(const sql::NamedExpr& item) {
@@ -104,7 +123,8 @@ class SelectBinder {
       column.qualifier.clear();
       column.aggregates = findings_.aggregates != aggregates;
       column.windows = findings_.windows != windows;
-      if (select_.distinct && column.type.contains(Kind::map)) mismatch("DISTINCT " + column.name, "maps cannot be compared");
+      if (select_.distinct && column.type.contains(Kind::map))
+        mismatch("DISTINCT " + column.name, "maps cannot be compared");
       items_.push_back(std::move(column));
     }
   }
@@ -113,7 +133,8 @@ class SelectBinder {
     if (is_volatile(key.sql)) throw Unsupported("GROUP BY a random value");
     if (key.type.contains(Kind::map)) throw Unsupported("GROUP BY a map");
     const std::string sql = never_a_position(key);
-    if (in_set && sql != key.sql && !sql.starts_with("CAST(CASE")) throw Unsupported("a constant in ROLLUP, CUBE or GROUPING SETS");
+    if (in_set && sql != key.sql && !sql.starts_with("CAST(CASE"))
+      throw Unsupported("a constant in ROLLUP, CUBE or GROUPING SETS");
     group_keys_.push_back(key.sql);
     return sql;
   }
@@ -142,12 +163,14 @@ class SelectBinder {
     for (const Column& item : group_by.all ? std::span(items_) : std::span<Column>()) {
       if (!item.aggregates && !item.windows) keys.push_back(group_key(of_column(item), false));
     }
-    for (const sql::Expr& key : group_by.keys) keys.push_back(group_key(key, group_by.suffix != sql::GroupSuffix::none));
+    for (const sql::Expr& key : group_by.keys)
+      keys.push_back(group_key(key, group_by.suffix != sql::GroupSuffix::none));
     if (group_by.grouping_sets) {
       const std::set<std::string> listed(group_keys_.begin(), group_keys_.end());
       group_keys_.clear();
       const std::string sets = group_key(*group_by.grouping_sets, true);
-      if (listed != std::set(group_keys_.begin(), group_keys_.end())) throw Unsupported("GROUP BY keys that differ from those of its GROUPING SETS");
+      if (listed != std::set(group_keys_.begin(), group_keys_.end()))
+        throw Unsupported("GROUP BY keys that differ from those of its GROUPING SETS");
       return sets;
     }
     if (group_by.suffix == sql::GroupSuffix::none) return joined(keys);
@@ -159,7 +182,8 @@ class SelectBinder {
     Bound value = bind(key, scope(Precedence::alias));
     const auto is_item = [&](const std::string& sql) { return std::ranges::contains(items_, sql, &Column::sql); };
     if (select_.distinct && !is_item(value.sql) && !std::ranges::all_of(findings_.columns, is_item)) {
-      throw SqlError("UNRESOLVED_COLUMN", "With SELECT DISTINCT, ORDER BY can use only what is selected, and " + value.label + " is not.");
+      throw SqlError("UNRESOLVED_COLUMN",
+                     "With SELECT DISTINCT, ORDER BY can use only what is selected, and " + value.label + " is not.");
     }
     if (is_volatile(value.sql) && key.as<sql::ColumnRef>() == nullptr && key.as<sql::Call>() == nullptr &&
         std::ranges::any_of(items_, is_volatile, &Column::sql)) {
@@ -170,7 +194,8 @@ class SelectBinder {
 
   std::string sort_key(const Bound& key) {
     const auto item = std::ranges::find(items_, key.sql, &Column::sql);
-    if (item != items_.end() && !key.type.is_nested()) return outputs_[static_cast<std::size_t>(item - items_.begin())].sql;
+    if (item != items_.end() && !key.type.is_nested())
+      return outputs_[static_cast<std::size_t>(item - items_.begin())].sql;
     return key.type.is_nested() ? sortable(context_, key) : never_a_position(key);
   }
 
@@ -188,11 +213,13 @@ class SelectBinder {
 }  // namespace
 
 std::string name_of(const sql::NamedExpr& item, const Bound& value) {
-  if (item.aliases.size() > 1) throw SqlError("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator such as posexplode takes several aliases.");
+  if (item.aliases.size() > 1)
+    throw SqlError("MULTI_ALIAS_WITHOUT_GENERATOR", "Only a generator such as posexplode takes several aliases.");
   return item.aliases.empty() ? value.name.value_or(value.label) : item.aliases.front();
 }
 
-Rows bind_select(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context, const Scope* outer) {
+Rows bind_select(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context,
+                 const Scope* outer) {
   return SelectBinder(select, ordering, from, context, outer).translate();
 }
 
@@ -201,8 +228,12 @@ From bind_ordering(From from, const sql::Ordering& ordering, Context& context, c
   Columns visible = from.columns;
   std::erase_if(visible, std::mem_fn(&Column::hidden));
   const Scope scope{context, from.columns, outer};
-  const auto key_sql = [&](const Bound& key) { return key.type.is_nested() ? sortable(context, key) : never_a_position(key); };
-  from.sql = extended(from, "", ordering_sql(ordering, visible, context, key_sql, [&](const sql::Expr& key) { return bind(key, scope); }));
+  const auto key_sql = [&](const Bound& key) {
+    return key.type.is_nested() ? sortable(context, key) : never_a_position(key);
+  };
+  from.sql = extended(from, "", ordering_sql(ordering, visible, context, key_sql, [&](const sql::Expr& key) {
+                        return bind(key, scope);
+                      }));
   return from;
 }
 

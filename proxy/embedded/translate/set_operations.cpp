@@ -11,7 +11,8 @@ constexpr std::string_view default_recursion_limit = "100";
 void check_width(const Rows& rows, std::size_t width) {
   if (rows.columns.size() == width) return;
   throw SqlError("NUM_COLUMNS_MISMATCH", "Both sides of a set operation need as many columns, but they have " +
-                                             std::to_string(width) + " and " + std::to_string(rows.columns.size()) + ".");
+                                             std::to_string(width) + " and " + std::to_string(rows.columns.size()) +
+                                             ".");
 }
 
 Rows converted(Rows rows, std::span<const Type> types, Context& context) {
@@ -27,7 +28,8 @@ Rows converted(Rows rows, std::span<const Type> types, Context& context) {
 // Halving keeps a long run of one operator shallow.
 std::string balanced(std::span<const Rows> run, const std::string& word) {
   if (run.size() == 1) return run[0].sql;
-  return "(" + balanced(run.first(run.size() / 2), word) + ")" + word + "(" + balanced(run.subspan(run.size() / 2), word) + ")";
+  return "(" + balanced(run.first(run.size() / 2), word) + ")" + word + "(" +
+         balanced(run.subspan(run.size() / 2), word) + ")";
 }
 
 Rows combine_run(std::span<Rows> run, sql::SetOperator op, Context& context) {
@@ -37,20 +39,26 @@ Rows combine_run(std::span<Rows> run, sql::SetOperator op, Context& context) {
     for (std::size_t i = 0; i < types.size(); ++i) {
       const auto both = common_type(types[i], rows.columns[i].type);
       if (!both || (both->contains(Kind::map) && !(op.all && op.kind == sql::SetOperatorKind::union_))) {
-        throw SqlError("INCOMPATIBLE_COLUMN_TYPE", "Column " + std::to_string(i + 1) + " of a set operation cannot take " + quoted(types[i]) + " and " + quoted(rows.columns[i].type) + ".");
+        throw SqlError("INCOMPATIBLE_COLUMN_TYPE", "Column " + std::to_string(i + 1) +
+                                                       " of a set operation cannot take " + quoted(types[i]) + " and " +
+                                                       quoted(rows.columns[i].type) + ".");
       }
       types[i] = *both;
     }
   }
   for (Rows& rows : run) rows = converted(std::move(rows), types, context);
   constexpr std::array<const char*, 3> words{" UNION ", " EXCEPT ", " INTERSECT "};
-  return {balanced(run, words[static_cast<std::size_t>(op.kind)] + std::string(op.all ? "ALL " : "")), std::move(run[0].columns)};
+  return {balanced(run, words[static_cast<std::size_t>(op.kind)] + std::string(op.all ? "ALL " : "")),
+          std::move(run[0].columns)};
 }
 
 // Absent if the table does not read itself. A last column counts the steps, as Databricks limits them.
-std::optional<std::string> bind_recursive(const sql::Cte& table, const std::string& name, Context& context, const Scope* outer) {
+std::optional<std::string> bind_recursive(const sql::Cte& table, const std::string& name, Context& context,
+                                          const Scope* outer) {
   const auto* both = std::get_if<sql::SetOperation>(&table.query->body);
-  if (both == nullptr || both->operands.size() != 2 || !table.query->with.tables.empty() || !sql::is_empty(table.query->ordering)) return std::nullopt;
+  if (both == nullptr || both->operands.size() != 2 || !table.query->with.tables.empty() ||
+      !sql::is_empty(table.query->ordering))
+    return std::nullopt;
   const Rows anchor = bind_query(both->operands[0], context, outer);
   CommonTable& common = context.common_tables.emplace_back(sql::fold_case(table.name), name, anchor.columns, true);
   rename(common.columns, table.columns);
@@ -67,14 +75,19 @@ std::optional<std::string> bind_recursive(const sql::Cte& table, const std::stri
   check_width(step, anchor.columns.size());
   std::vector<Type> types;
   for (const Column& column : anchor.columns) {
-    if (common_type(column.type, step.columns[types.size()].type) != column.type) throw Unsupported("a recursive step that widens a column's type");
+    if (common_type(column.type, step.columns[types.size()].type) != column.type)
+      throw Unsupported("a recursive step that widens a column's type");
     types.push_back(column.type);
   }
   const std::string level = context.fresh('l');
-  const Bound limit = convert(context, literal(table.max_recursion_level.value_or(std::string(default_recursion_limit)), Kind::string), Kind::integer);
-  const Bound next = call_kernel(context, "next_level", {{"(SELECT max(" + level + ") FROM " + name + ")", Kind::integer}, limit}, Kind::integer);
+  const Bound limit =
+      convert(context, literal(table.max_recursion_level.value_or(std::string(default_recursion_limit)), Kind::string),
+              Kind::integer);
+  const Bound next = call_kernel(
+      context, "next_level", {{"(SELECT max(" + level + ") FROM " + name + ")", Kind::integer}, limit}, Kind::integer);
   common.sql = "(SELECT * FROM " + name + " WHERE " + level + " >= 0)";
-  return "SELECT *, 0 AS " + level + " FROM (" + anchor.sql + ") UNION ALL SELECT *, " + next.sql + " FROM (" + converted(std::move(step), types, context).sql + ")";
+  return "SELECT *, 0 AS " + level + " FROM (" + anchor.sql + ") UNION ALL SELECT *, " + next.sql + " FROM (" +
+         converted(std::move(step), types, context).sql + ")";
 }
 
 }  // namespace
@@ -83,7 +96,9 @@ Rows combine(std::vector<Rows> operands, std::span<const sql::SetOperator> opera
   for (std::size_t start = 0; start < operators.size();) {
     const sql::SetOperator op = operators[start];
     std::size_t end = start + 1;
-    while (end < operators.size() && op.kind != sql::SetOperatorKind::except && operators[end].kind == op.kind && operators[end].all == op.all) ++end;
+    while (end < operators.size() && op.kind != sql::SetOperatorKind::except && operators[end].kind == op.kind &&
+           operators[end].all == op.all)
+      ++end;
     operands[end] = combine_run(std::span(operands).subspan(start, end - start + 1), op, context);
     start = end;
   }
@@ -94,7 +109,8 @@ std::string bind_common_tables(const sql::With& with, Context& context, const Sc
   if (with.tables.empty()) return "";
   const auto define = [&](const sql::Cte& table) {
     const std::string name = context.fresh('w');
-    if (const auto recursive = with.recursive ? bind_recursive(table, name, context, outer) : std::nullopt) return name + " AS (" + *recursive + ")";
+    if (const auto recursive = with.recursive ? bind_recursive(table, name, context, outer) : std::nullopt)
+      return name + " AS (" + *recursive + ")";
     Rows rows = bind_query(*table.query, context, outer);
     rename(rows.columns, table.columns);
     context.common_tables.emplace_back(sql::fold_case(table.name), name, std::move(rows.columns));

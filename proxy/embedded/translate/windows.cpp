@@ -10,9 +10,11 @@ namespace {
 const sql::Window& definition_of(const sql::Window& window, std::span<const sql::NamedWindow> named) {
   const sql::Window* current = &window;
   for (std::size_t hops = 0; current->name; ++hops) {
-    const auto found = std::ranges::find(named, sql::fold_case(*current->name), [](const sql::NamedWindow& each) { return sql::fold_case(each.name); });
+    const auto found = std::ranges::find(named, sql::fold_case(*current->name),
+                                         [](const sql::NamedWindow& each) { return sql::fold_case(each.name); });
     if (found == named.end() || hops > named.size()) {
-      throw SqlError("MISSING_WINDOW_SPECIFICATION", "The window " + sql::quote_name(*current->name) + " is not defined.");
+      throw SqlError("MISSING_WINDOW_SPECIFICATION",
+                     "The window " + sql::quote_name(*current->name) + " is not defined.");
     }
     current = &found->window;
   }
@@ -25,18 +27,21 @@ std::string range_distance(Context& context, const Bound& distance, std::span<co
   if (key.is_numeric() && distance.type.is_numeric()) return convert(context, distance, key).sql;
   if (key.is(Kind::date) && distance.type.is(Kind::integer)) return "to_days(" + distance.sql + ")";
   if (key.is_datetime() && distance.type.is(Kind::year_month)) return "to_months(" + distance.sql + ")";
-  if (key.is_datetime() && distance.type.is(Kind::day_time) && (!key.is(Kind::date) || distance.type.last == Unit::day)) {
+  if (key.is_datetime() && distance.type.is(Kind::day_time) &&
+      (!key.is(Kind::date) || distance.type.last == Unit::day)) {
     return "to_microseconds(" + distance.sql + ")";
   }
   mismatch("RANGE " + distance.label, quoted(distance.type) + " is no distance between values of " + quoted(key));
 }
 
 Bound bind_edge(const sql::FrameBound& edge, bool by_range, std::span<const Bound> keys, Context& context) {
-  constexpr std::array<const char*, 5> words{"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING", "UNBOUNDED FOLLOWING"};
+  constexpr std::array<const char*, 5> words{"UNBOUNDED PRECEDING", " PRECEDING", "CURRENT ROW", " FOLLOWING",
+                                             "UNBOUNDED FOLLOWING"};
   const std::string word = words[static_cast<std::size_t>(edge.kind)];
   if (!edge.distance) return {word, {}, word};
   const Bound distance = bind(*edge.distance, Scope{context});
-  if (!by_range && !distance.type.is(Kind::integer)) mismatch("ROWS " + distance.label, "the distance must be an \"INT\"");
+  if (!by_range && !distance.type.is(Kind::integer))
+    mismatch("ROWS " + distance.label, "the distance must be an \"INT\"");
   return {(by_range ? range_distance(context, distance, keys) : distance.sql) + word, {}, distance.label + word};
 }
 
@@ -62,13 +67,16 @@ Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_orde
   std::vector<Bound> keys;
   for (const sql::SortKey& key : definition.order_by) {
     keys.push_back(bind(key.value, scope));
-    append(keys.size() == 1 ? " ORDER BY " : ", ", sortable(scope.context, keys.back()) + direction_of(key), keys.back().label + direction_of(key));
+    append(keys.size() == 1 ? " ORDER BY " : ", ", sortable(scope.context, keys.back()) + direction_of(key),
+           keys.back().label + direction_of(key));
   }
-  if (needs_order && keys.empty()) throw SqlError("WINDOW_FUNCTION_WITHOUT_ORDER", "This window function needs an ORDER BY inside OVER (...).");
+  if (needs_order && keys.empty())
+    throw SqlError("WINDOW_FUNCTION_WITHOUT_ORDER", "This window function needs an ORDER BY inside OVER (...).");
   if (const auto& frame = definition.frame) {
     const Bound start = bind_edge(frame->start, frame->by_range, keys, scope.context);
     const Bound end = bind_edge(frame->end.value_or(sql::FrameBound{}), frame->by_range, keys, scope.context);
-    append(frame->by_range ? " RANGE BETWEEN " : " ROWS BETWEEN ", start.sql + " AND " + end.sql, start.label + " AND " + end.label);
+    append(frame->by_range ? " RANGE BETWEEN " : " ROWS BETWEEN ", start.sql + " AND " + end.sql,
+           start.label + " AND " + end.label);
   } else if (keys.empty()) {
     all.label += " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
   } else {

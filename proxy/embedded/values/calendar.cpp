@@ -105,19 +105,26 @@ Civil civil_of(std::int64_t timestamp) {
   const std::int64_t date = date_of(timestamp), time = floor_remainder(timestamp, micros_per_day);
   const chrono::year_month_day day{chrono::sys_days(chrono::days(date % days_per_era))};
   const std::int64_t seconds = time / micros_per_second;
-  return {static_cast<int>(day.year()) + date / days_per_era * years_per_era, static_cast<unsigned>(day.month()),
-          static_cast<unsigned>(day.day()), seconds / 3600, seconds / 60 % 60, seconds % 60, time % micros_per_second};
+  return {static_cast<int>(day.year()) + date / days_per_era * years_per_era,
+          static_cast<unsigned>(day.month()),
+          static_cast<unsigned>(day.day()),
+          seconds / 3600,
+          seconds / 60 % 60,
+          seconds % 60,
+          time % micros_per_second};
 }
 
 std::int64_t days_in_month(std::int64_t year, std::int64_t month) {
-  return static_cast<unsigned>((chrono::year(static_cast<int>(year % years_per_era)) / static_cast<int>(month) / chrono::last).day());
+  return static_cast<unsigned>(
+      (chrono::year(static_cast<int>(year % years_per_era)) / static_cast<int>(month) / chrono::last).day());
 }
 
 std::optional<std::int64_t> timestamp_of(const Civil& civil) {
   const auto& [year, month, day, hour, minute, second, micros] = civil;
   if (month < 1 || month > 12 || day < 1 || day > days_in_month(year, month)) return std::nullopt;
   if (std::min({hour, minute, second}) < 0 || hour > 23 || minute > 59 || second > 59) return std::nullopt;
-  const chrono::sys_days date = chrono::year(static_cast<int>(year % years_per_era)) / static_cast<int>(month) / static_cast<int>(day);
+  const chrono::sys_days date =
+      chrono::year(static_cast<int>(year % years_per_era)) / static_cast<int>(month) / static_cast<int>(day);
   const Int128 midnight = midnight_of(date.time_since_epoch().count() + year / years_per_era * days_per_era);
   return checked(midnight + (hour * 3600 + minute * 60 + second) * micros_per_second + micros, Kind::timestamp);
 }
@@ -144,7 +151,9 @@ std::optional<std::int64_t> zone_offset(std::string_view zone, std::int64_t time
   };
   if (!is_local) return offset_at(timestamp);
   // A time that the clocks skip or repeat takes the offset from before the change, as in Java.
-  const auto shifted = [&](std::int64_t by) { return static_cast<std::int64_t>(checked(Int128{timestamp} + by, Kind::timestamp)); };
+  const auto shifted = [&](std::int64_t by) {
+    return static_cast<std::int64_t>(checked(Int128{timestamp} + by, Kind::timestamp));
+  };
   const std::int64_t before = offset_at(shifted(-micros_per_day)), after = offset_at(shifted(micros_per_day));
   return offset_at(shifted(-before)) != before && offset_at(shifted(-after)) == after ? after : before;
 }
@@ -179,7 +188,9 @@ std::optional<std::int64_t> parse_timestamp(std::string_view text, bool apply_zo
   const auto local = timestamp_of(civil);
   while (in.take(" ")) continue;
   if (!local || in.rest.empty()) return local;
-  return zone_offset(in.rest, *local, true).transform([&](std::int64_t offset) { return apply_zone ? *local - offset : *local; });
+  return zone_offset(in.rest, *local, true).transform([&](std::int64_t offset) {
+    return apply_zone ? *local - offset : *local;
+  });
 }
 
 std::optional<std::int64_t> parse_interval(std::string_view text, const Type& type) {
@@ -204,7 +215,8 @@ std::optional<std::int64_t> parse_interval(std::string_view text, const Type& ty
 
 std::string date_text(std::int64_t date) {
   const Civil civil = civil_of(midnight_of(date));
-  return (civil.year > 9999 ? "+" : "") + padded(civil.year, 4) + '-' + padded(civil.month, 2) + '-' + padded(civil.day, 2);
+  return (civil.year > 9999 ? "+" : "") + padded(civil.year, 4) + '-' + padded(civil.month, 2) + '-' +
+         padded(civil.day, 2);
 }
 
 std::string timestamp_text(std::int64_t timestamp, char separator, std::size_t least_fraction) {

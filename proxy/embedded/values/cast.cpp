@@ -24,7 +24,8 @@ namespace {
   }
   throw SqlError(overflow ? "CAST_OVERFLOW" : "CAST_INVALID_INPUT",
                  "The value " + (from.is(Kind::string) ? "'" + shown + "'" : shown) + " of the type " + quoted(from) +
-                     " cannot be cast to " + quoted(to) + (overflow ? " due to an overflow" : " because it is malformed") +
+                     " cannot be cast to " + quoted(to) +
+                     (overflow ? " due to an overflow" : " because it is malformed") +
                      ". Use `try_cast` to get NULL instead.");
 }
 
@@ -88,7 +89,8 @@ Value from_number(const Value& value, const Type& from, const Type& to) {
   } else if (to.is_interval()) {
     whole = calculate(Operation::multiply, number, {size_of(to.last), 0}, Type::decimal(max_precision, 0));
   } else {
-    whole = rescale(number, to.is(Kind::timestamp) ? 6 : 0, from.is(Kind::timestamp) ? Rounding::floor : Rounding::down);
+    whole =
+        rescale(number, to.is(Kind::timestamp) ? 6 : 0, from.is(Kind::timestamp) ? Rounding::floor : Rounding::down);
   }
   if (!whole || !in_range(*whole, to)) fail(true, value, from, to);
   return *whole;
@@ -181,11 +183,16 @@ std::string text_of(const Value& value, const Type& type) {
     case Kind::array:
       return '[' + joined(value.items(), ", ", [&](const Value& item) { return text_of(item, type.element()); }) + ']';
     case Kind::map:
-      return '{' + joined(value.items(), ", ", [&](const Value& entry) {
-        return text_of(entry.items()[0], type.key()) + " -> " + text_of(entry.items()[1], type.value());
-      }) + '}';
+      return '{' +
+             joined(value.items(), ", ",
+                    [&](const Value& entry) {
+                      return text_of(entry.items()[0], type.key()) + " -> " + text_of(entry.items()[1], type.value());
+                    }) +
+             '}';
     case Kind::struct_:
-      return '{' + joined(value.items(), ", ", [&](const Value& item) { return text_of(item, type.children[field++]); }) + '}';
+      return '{' +
+             joined(value.items(), ", ", [&](const Value& item) { return text_of(item, type.children[field++]); }) +
+             '}';
     default: return decimal_text({value.wide(), type.scale});
   }
 }
@@ -204,7 +211,8 @@ void append_json(std::string& out, const Value& value, const Type& type, JsonSty
     out += '"' + timestamp_text(value.whole() - cut, 'T', 3) + (type.is(Kind::timestamp) ? "Z\"" : "\"");
   } else {
     const bool bare = type.is_floating() ? std::isfinite(value.real())
-                                         : type.is_numeric() && (style == JsonStyle::to_json || survives_a_double({value.wide(), type.scale}));
+                                         : type.is_numeric() && (style == JsonStyle::to_json ||
+                                                                 survives_a_double({value.wide(), type.scale}));
     if (!bare) out += '"';
     out += text_of(value, type);
     if (!bare) out += '"';

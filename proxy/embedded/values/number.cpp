@@ -49,8 +49,9 @@ Big big_power(int exponent) {
 Decimal shortest(double number, bool single) {
   std::array<char, 32> buffer;
   char* const end = buffer.data() + buffer.size();
-  const auto written = single ? std::to_chars(buffer.data(), end, static_cast<float>(number), std::chars_format::scientific)
-                              : std::to_chars(buffer.data(), end, number, std::chars_format::scientific);
+  const auto written =
+      single ? std::to_chars(buffer.data(), end, static_cast<float>(number), std::chars_format::scientific)
+             : std::to_chars(buffer.data(), end, number, std::chars_format::scientific);
   return parse_decimal({buffer.data(), written.ptr}).value_or(Decimal{});
 }
 
@@ -95,7 +96,9 @@ Int128 calculate(Operation operation, Decimal left, Decimal right, const Type& r
     case Operation::add: exact = a + b; break;
     case Operation::subtract: exact = a - b; break;
     case Operation::multiply: exact = a * b, scale *= 2; break;
-    case Operation::divide: exact = divide<Big>(a * big_power(result.scale), b, Rounding::half_up), scale = result.scale; break;
+    case Operation::divide:
+      exact = divide<Big>(a * big_power(result.scale), b, Rounding::half_up), scale = result.scale;
+      break;
     case Operation::remainder: exact = a % b; break;
     case Operation::positive_remainder: exact = a % b < 0 ? Big((a % b + b) % b) : Big(a % b); break;
     case Operation::integer_divide: exact = a / b, scale = 0; break;
@@ -175,8 +178,9 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
 
 std::string decimal_text(Decimal number) {
   const Int128 size = magnitude(number.digits), split = power_of_ten(18);
-  std::string text = size < split ? std::to_string(static_cast<std::int64_t>(size))
-                                  : decimal_text({size / split, 0}) + padded(static_cast<std::int64_t>(size % split), 18);
+  std::string text = size < split
+                         ? std::to_string(static_cast<std::int64_t>(size))
+                         : decimal_text({size / split, 0}) + padded(static_cast<std::int64_t>(size % split), 18);
   const auto places = static_cast<std::size_t>(std::abs(number.scale));
   if (number.scale < 0) text.append(places, '0');
   if (number.scale > 0) {

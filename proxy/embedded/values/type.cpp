@@ -15,16 +15,38 @@ struct Spelling {
 };
 // In the order of Kind.
 constexpr std::array<Spelling, 19> spellings{{
-    {"VOID", "INTEGER"},        {"BOOLEAN", "BOOLEAN"},  {"TINYINT", "TINYINT"}, {"SMALLINT", "SMALLINT"},
-    {"INT", "INTEGER"},         {"BIGINT", "BIGINT"},    {"DECIMAL", ""},        {"FLOAT", "FLOAT"},
-    {"DOUBLE", "DOUBLE"},       {"STRING", "VARCHAR"},   {"BINARY", "BLOB"},     {"DATE", "DATE"},
-    {"TIMESTAMP_NTZ", "TIMESTAMP"}, {"TIMESTAMP", "TIMESTAMP"}, {"MONTHS", "INTEGER"}, {"DURATION", "BIGINT"},
-    {"ARRAY", ""},              {"MAP", ""},             {"STRUCT", ""},
+    {"VOID", "INTEGER"},
+    {"BOOLEAN", "BOOLEAN"},
+    {"TINYINT", "TINYINT"},
+    {"SMALLINT", "SMALLINT"},
+    {"INT", "INTEGER"},
+    {"BIGINT", "BIGINT"},
+    {"DECIMAL", ""},
+    {"FLOAT", "FLOAT"},
+    {"DOUBLE", "DOUBLE"},
+    {"STRING", "VARCHAR"},
+    {"BINARY", "BLOB"},
+    {"DATE", "DATE"},
+    {"TIMESTAMP_NTZ", "TIMESTAMP"},
+    {"TIMESTAMP", "TIMESTAMP"},
+    {"MONTHS", "INTEGER"},
+    {"DURATION", "BIGINT"},
+    {"ARRAY", ""},
+    {"MAP", ""},
+    {"STRUCT", ""},
 }};
 constexpr std::array<std::pair<std::string_view, Kind>, 11> synonyms{{
-    {"BYTE", Kind::tinyint}, {"SHORT", Kind::smallint}, {"INTEGER", Kind::integer}, {"LONG", Kind::bigint},
-    {"REAL", Kind::float_}, {"DEC", Kind::decimal}, {"NUMERIC", Kind::decimal}, {"VARCHAR", Kind::string},
-    {"CHAR", Kind::string}, {"CHARACTER", Kind::string}, {"TIMESTAMP_LTZ", Kind::timestamp},
+    {"BYTE", Kind::tinyint},
+    {"SHORT", Kind::smallint},
+    {"INTEGER", Kind::integer},
+    {"LONG", Kind::bigint},
+    {"REAL", Kind::float_},
+    {"DEC", Kind::decimal},
+    {"NUMERIC", Kind::decimal},
+    {"VARCHAR", Kind::string},
+    {"CHAR", Kind::string},
+    {"CHARACTER", Kind::string},
+    {"TIMESTAMP_LTZ", Kind::timestamp},
 }};
 
 const Spelling& spelling_of(const Type& type) { return spellings[static_cast<std::size_t>(type.kind)]; }
@@ -59,7 +81,8 @@ Type decimal_from(const std::vector<std::string>& arguments) {
     std::from_chars(arguments[i].data(), arguments[i].data() + arguments[i].size(), sizes[i]);
   }
   if (sizes[0] < 1 || sizes[0] > max_precision || sizes[1] < 0 || sizes[1] > sizes[0]) {
-    throw SqlError("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION", "A DECIMAL has 1 to 38 digits, and no more in its scale.");
+    throw SqlError("DECIMAL_PRECISION_EXCEEDS_MAX_PRECISION",
+                   "A DECIMAL has 1 to 38 digits, and no more in its scale.");
   }
   return Type::decimal(sizes[0], sizes[1]);
 }
@@ -178,7 +201,8 @@ Type type_from(const sql::DataType& written) {
 Type type_from(std::string_view text) {
   if (const auto kind = kind_named(text); kind && *kind < Kind::year_month && *kind != Kind::decimal) return *kind;
   const auto parsed = sql::parse_schema(text);
-  if (!parsed) throw SqlError("PARSE_SYNTAX_ERROR", "'" + std::string(text) + "' is not a type: " + parsed.error().message);
+  if (!parsed)
+    throw SqlError("PARSE_SYNTAX_ERROR", "'" + std::string(text) + "' is not a type: " + parsed.error().message);
   return type_from(*parsed);
 }
 

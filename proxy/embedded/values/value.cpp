@@ -76,7 +76,8 @@ void Value::append_sort_key(std::string& out) const {
 }
 
 void check_size(Int128 bytes) {
-  if (bytes > static_cast<Int128>(max_value_bytes)) throw TooLarge("A function's results would take more than 256 MiB.");
+  if (bytes > static_cast<Int128>(max_value_bytes))
+    throw TooLarge("A function's results would take more than 256 MiB.");
 }
 
 }  // namespace sluice::proxy::embedded

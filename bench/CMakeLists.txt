@@ -1,0 +1,2 @@
+add_executable(time_decisions EXCLUDE_FROM_ALL time_decisions.cpp)
+target_link_libraries(time_decisions PRIVATE sluice_policy sluice_allocator Threads::Threads)
