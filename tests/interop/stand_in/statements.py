@@ -116,7 +116,7 @@ class Statements:
         text = statement.request["statement"]
         for table in self.denied_tables:
             if table in text.replace("`", ""):
-                message = f"[INSUFFICIENT_PERMISSIONS] Insufficient privileges:\nUser does not have SELECT on Table '{table}'."
+                message = f"[INSUFFICIENT_PERMISSIONS] Insufficient privileges:\nUser lacks SELECT on '{table}'."
                 self.fail(statement, message, "42501")
         with self.one_at_a_time:
             if statement.ended.is_set():

@@ -7,8 +7,9 @@ import subprocess
 
 import yaml
 from anyio.from_thread import start_blocking_portal
-from mcp import ClientSession, StdioServerParameters
 from mcp.client.stdio import stdio_client
+
+from mcp import ClientSession, StdioServerParameters
 
 POST = r"POST /api/2.0/sql/statements$"
 POLL = r"GET /api/2.0/sql/statements/[^/]+$"

@@ -2,8 +2,8 @@
 
 import json
 import re
-import subprocess
 import signal
+import subprocess
 from pathlib import Path
 
 import pytest
