@@ -83,6 +83,10 @@ Exit doctor_command(const Source& source) {
   report.attempt("warehouse", [&] {
     const auto warehouse = open_warehouse(*settings, source);
     if (settings->embedded) report.add({Level::ok, "warehouse", "embedded"});
+    if (settings->defaults.catalog.empty() || settings->defaults.schema.empty()) {
+      const auto usual = proxy::run_blocking(warehouse->default_namespace({}));
+      if (!usual) report.add({Level::failed, "default catalog", proxy::describe(usual.error())});
+    }
     // With no file, every view is trusted.
     if (source.config.empty() && settings->databricks) return;
     for (const Finding& finding : check_views(*warehouse, settings->policy)) report.add(finding);

@@ -5,6 +5,7 @@
 #include <boost/algorithm/string/trim.hpp>
 #include <sstream>
 
+#include "cli/console.h"
 #include "grammar/text.h"
 #include "proxy/paths.h"
 #include "proxy/result_set.h"
@@ -36,7 +37,7 @@ std::optional<std::string> value_in(const std::string& written) {
 
 proxy::Environment read_env_file(const std::string& file) {
   std::string text = proxy::read_file(file);
-  if (constexpr std::string_view mark = "\uFEFF"; text.starts_with(mark)) text.erase(0, mark.size());
+  drop_byte_order_mark(text);
   if (text.contains('\0')) throw policy::ConfigError(file + ": this is not UTF-8 text; save the file as UTF-8");
 
   proxy::Environment variables;

@@ -3,7 +3,7 @@
 #include <set>
 
 #include "policy/policy.h"
-#include "proxy/databricks/unity_catalog.h"
+#include "proxy/databricks/dependencies.h"
 #include "proxy/databricks/workspace.h"
 
 namespace sluice::proxy::databricks {

@@ -74,7 +74,8 @@ Task<Outcome<ResultSet>> read_result(Api& api, const json::value& reply, ResultK
     if (!*has_room) co_return std::move(result);
     const auto next = count(*chunk, "/next_chunk_index");
     if (!next) break;
-    if (*next != ++index || index >= count(reply, "/manifest/total_chunk_count").value_or(cap.rows + 1)) {
+    ++index;
+    if (*next != index || index >= count(reply, "/manifest/total_chunk_count").value_or(cap.rows + 1)) {
       co_return malformed("its chunks are out of order");
     }
     const Persistence persistence{.stop = stop};

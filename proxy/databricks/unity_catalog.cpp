@@ -3,6 +3,7 @@
 #include <ranges>
 
 #include "grammar/text.h"
+#include "proxy/databricks/dependencies.h"
 #include "proxy/databricks/values.h"
 
 namespace sluice::proxy::databricks {
@@ -26,21 +27,6 @@ std::vector<std::string> texts(const json::value& parent, std::string_view point
   return all;
 }
 
-std::optional<policy::Dependencies> dependencies_in(const json::value& list) {
-  if (!list.is_object()) return std::nullopt;
-  policy::Dependencies dependencies;
-  for (const json::value& entry : items(list, "/dependencies")) {
-    if (auto table = object_named(text(entry, "/table/table_full_name"))) {
-      dependencies.tables.push_back(*std::move(table));
-    } else if (auto function = object_named(text(entry, "/function/function_full_name"))) {
-      dependencies.functions.push_back(*std::move(function));
-    } else {
-      dependencies.reaches_outside = true;
-    }
-  }
-  return dependencies;
-}
-
 std::vector<policy::ColumnInfo> columns_of(const json::value& table) {
   std::multimap<std::uint64_t, policy::ColumnInfo> by_position;
   for (const json::value& column : items(table, "/columns")) {
@@ -55,12 +41,13 @@ std::vector<policy::ColumnInfo> columns_of(const json::value& table) {
 }
 
 policy::TableInfo table_from(const json::value& table, ObjectName name) {
-  policy::TableInfo info{.name = std::move(name),
-                         .kind = text(table, "/table_type"),
-                         .comment = text(table, "/comment"),
-                         .columns = columns_of(table),
-                         .approximate_rows = count(table, "/properties/spark.sql.statistics.numRows"),
-                         .dependencies = dependencies_in(field(table, "/view_dependencies"))};
+  policy::TableInfo info{
+      .name = std::move(name),
+      .kind = text(table, "/table_type"),
+      .comment = text(table, "/comment"),
+      .columns = columns_of(table),
+      .approximate_rows = count(table, "/properties/spark.sql.statistics.numRows"),
+      .dependencies = dependencies_of(field(table, "/view_dependencies"), text(table, "/view_definition"))};
   for (const json::value& constraint : items(table, "/table_constraints")) {
     if (auto key = texts(constraint, "/primary_key_constraint/child_columns"); !key.empty()) info.primary_key = key;
     const json::value& foreign = field(constraint, "/foreign_key_constraint");
@@ -72,7 +59,8 @@ policy::TableInfo table_from(const json::value& table, ObjectName name) {
 }
 
 policy::FunctionInfo function_from(const json::value& function, ObjectName name) {
-  return {std::move(name), dependencies_in(field(function, "/routine_dependencies"))};
+  return {std::move(name),
+          dependencies_of(field(function, "/routine_dependencies"), text(function, "/routine_definition"))};
 }
 
 // Roughly the memory that each takes.
@@ -139,7 +127,9 @@ Task<Outcome<Fetched<policy::Namespace>>> fetch_default_namespace(Api& api, cons
     reply = co_await api.get(root + "/current-metastore-assignment", persistence);
     if (reply) catalog = text(*reply, "/default_catalog_name");
   }
-  if (!reply && !is_missing(reply.error())) co_return std::unexpected(reply.error().failure);
+  if (!reply && !is_missing(reply.error()) && reply.error().code != "PERMISSION_DENIED") {
+    co_return std::unexpected(reply.error().failure);
+  }
   if (catalog.empty()) {
     co_return std::unexpected(Fault{FaultKind::warehouse,
                                     "Databricks did not name a default catalog. Whoever runs Sluice must set "
@@ -154,12 +144,6 @@ NamespaceInfo namespace_from(const json::value& item) {
 }
 
 }  // namespace
-
-std::optional<ObjectName> object_named(std::string_view full_name) {
-  const auto parts = std::ranges::to<std::vector<std::string>>(std::views::split(sql::lower_case(full_name), '.'));
-  if (parts.size() != 3) return std::nullopt;
-  return ObjectName{parts[0], parts[1], parts[2]};
-}
 
 Failure lookup_failure(const ApiError& error, const std::string& subject) {
   if (is_missing(error)) return Fault{FaultKind::not_found, "Databricks does not have " + subject + "."};

@@ -32,9 +32,6 @@ class UnityCatalog {
   Cache<policy::FunctionInfo> functions_;
 };
 
-// A name as the REST API and the system tables give it. Absent unless it has three parts.
-std::optional<policy::ObjectName> object_named(std::string_view full_name);
-
 // A missing object or grant is `not_found`, in words of Sluice's own about `subject`.
 Failure lookup_failure(const ApiError& error, const std::string& subject);
 

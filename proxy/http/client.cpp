@@ -1,6 +1,5 @@
 #include "proxy/http/client.h"
 
-#include <arpa/inet.h>
 #include <curl/curl.h>
 
 #include <array>
@@ -11,6 +10,7 @@
 #include <vector>
 
 #include "grammar/text.h"
+#include "proxy/http/authority.h"
 #include "proxy/version.h"
 
 namespace sluice::proxy::http {
@@ -32,12 +32,6 @@ std::string url_part(CURLU* url, CURLUPart which) {
   char* text = nullptr;
   if (curl_url_get(url, which, &text, 0) != CURLUE_OK) return {};
   return Owned<char, curl_free>(text).get();
-}
-
-bool is_loopback(const std::string& host) {
-  std::array<unsigned char, 4> address{};
-  return sql::lower_case(host) == "localhost" || host == "[::1]" ||
-         (inet_pton(AF_INET, host.c_str(), address.data()) == 1 && address[0] == 127);
 }
 
 struct Transfer {
@@ -133,7 +127,8 @@ bool may_contact(const std::string& url) {
   const Owned<CURLU, curl_url_cleanup> parsed(curl_url());
   if (url.contains('\0') || curl_url_set(parsed.get(), CURLUPART_URL, url.c_str(), 0) != CURLUE_OK) return false;
   const std::string scheme = url_part(parsed.get(), CURLUPART_SCHEME);
-  return scheme == "https" || (scheme == "http" && is_loopback(url_part(parsed.get(), CURLUPART_HOST)));
+  const std::string host = sql::lower_case(url_part(parsed.get(), CURLUPART_HOST));
+  return scheme == "https" || (scheme == "http" && (host == "[::1]" || is_loopback_host(host)));
 }
 
 struct Client::State {

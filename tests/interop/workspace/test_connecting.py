@@ -15,7 +15,7 @@ from urllib.parse import parse_qs
 import pytest
 from certificates import Authority
 from driver import POST
-from stand_in import CLIENT_ID, CLIENT_SECRET, TOKEN, WAREHOUSE_ID, Workspace
+from stand_in import CLIENT_ID, CLIENT_SECRET, TOKEN, WAREHOUSE_ID, Workspace, faults
 
 OAUTH = "/oidc/v1/token"
 
@@ -185,6 +185,14 @@ def test_the_starter_file_holds_with_its_examples_switched_on(driver):
     assert sum(line != example for line, example in zip(lines, examples, strict=True)) == 10
     done = driver.run("check", "--offline", "--config", driver.write("all.yaml", "\n".join(examples)), "SELECT 1")
     assert done.returncode == 0, done.stderr
+
+
+def test_a_credential_that_may_not_ask_for_the_default_catalog_is_told_to_name_one(driver, workspace):
+    workspace.inject("default_namespace_ws|metastore-assignment", faults.status(403, "PERMISSION_DENIED"), 100)
+    done = driver.run("doctor")
+    assert done.returncode == 1 and "DATABRICKS_CATALOG" in done.stdout
+    driver.login["DATABRICKS_CATALOG"] = "main"
+    assert driver.query("SELECT count(*) FROM sales.orders")["rows"] == [[2500]]
 
 
 def test_doctor_names_the_views_that_are_refused(driver, workspace):

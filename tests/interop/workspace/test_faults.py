@@ -2,6 +2,7 @@
 
 import json
 import re
+import resource
 import signal
 import subprocess
 from pathlib import Path
@@ -183,6 +184,9 @@ def server(driver, workspace):
 
 
 def test_500_slow_statements_need_no_thread_each(server, slow):
+    # This process holds both of Sluice's connections for each.
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     with server:
         threads = Path(f"/proc/{server.process.pid}/task")
         idle = len(list(threads.iterdir()))
