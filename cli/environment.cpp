@@ -38,6 +38,7 @@ std::optional<std::string> value_in(const std::string& written) {
 proxy::Environment read_env_file(const std::string& file) {
   std::string text = proxy::read_file(file);
   drop_byte_order_mark(text);
+  if (!text.contains('\n')) std::ranges::replace(text, '\r', '\n');
   if (text.contains('\0')) throw policy::ConfigError(file + ": this is not UTF-8 text; save the file as UTF-8");
 
   proxy::Environment variables;

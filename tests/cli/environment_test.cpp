@@ -25,10 +25,10 @@ std::string read_from(const std::string& text) {
 }
 
 TEST(EnvFile, IsReadAsPeopleWriteIt) {
-  for (const char* text :
-       {"SLUICE_TEST=a#b=c", "\uFEFFSLUICE_TEST=a#b=c\r\n", "  export SLUICE_TEST = a#b=c  # why",
-        "# x\n\nSLUICE_TEST=\"a#b=c\" # why", "SLUICE_TEST=old\nSLUICE_TEST='a#b=c'",
-        "KEY=\"one\nSLUICE_TEST=two\"\nSLUICE_TEST=a#b=c", "J=\"{\\\"\"\nmy.app-key=1\nSLUICE_TEST=a#b=c"}) {
+  for (const char* text : {"SLUICE_TEST=a#b=c", "# x\rSLUICE_TEST=a#b=c\r", "\uFEFFSLUICE_TEST=a#b=c\r\n",
+                           "  export SLUICE_TEST = a#b=c  # why", "# x\n\nSLUICE_TEST=\"a#b=c\" # why",
+                           "SLUICE_TEST=old\nSLUICE_TEST='a#b=c'", "KEY=\"one\nSLUICE_TEST=two\"\nSLUICE_TEST=a#b=c",
+                           "J=\"{\\\"\"\nmy.app-key=1\nSLUICE_TEST=a#b=c"}) {
     EXPECT_EQ(read_from(text), "a#b=c") << text;
   }
   EXPECT_EQ(read_from("SLUICE_TEST= # nothing yet"), "");
