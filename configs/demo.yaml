@@ -9,7 +9,7 @@ roles:
   analyst:
     tables:
       allow: [samples.*]
-      deny: [samples.hr.salaries]
+      deny: [samples.hr.*]
     columns:
       samples.crm.customers: {ssn: deny, email: hash, phone: last4}
     rows:

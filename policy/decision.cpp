@@ -119,6 +119,11 @@ std::vector<Parameter> parameters_used(const Reach& reach, const std::vector<Par
   return used;
 }
 
+bool asks_for_namespace(const FunctionUse& function) {
+  return function.builtin == "current_catalog" || function.builtin == "current_schema" ||
+         function.builtin == "current_database";
+}
+
 Refusal refusal_of(Violation violation, std::optional<sql::Location> location) {
   return {violation.rule, std::move(violation.message), std::move(violation.hint), location};
 }
@@ -176,6 +181,8 @@ Decision authorize(ResolvedRequest request, const Access& access, const CatalogF
     if (auto finding = judge_columns_and_views(part, access, facts)) return refuse(*std::move(finding));
     ApprovedStatement approved;
     approved.parameters_ = parameters_used(part.reach, state.request.parameters);
+    if (std::ranges::any_of(part.reach.functions, asks_for_namespace))
+      approved.session_namespace_ = state.request.defaults;
     auto protection = protect(*part.statement, part.reach, access, facts, state.request);
     if (!protection) return refuse(std::move(protection.error()));
     std::ranges::move(protection->parameters, std::back_inserter(approved.parameters_));

@@ -49,6 +49,8 @@ class ApprovedStatement {
   const std::vector<Parameter>& parameters() const { return parameters_; }
   // Sentences for the caller, such as that a mask or a row filter applied.
   const std::vector<std::string>& notes() const { return notes_; }
+  // Set if it calls current_catalog() or the like, which must give the namespace that short names were completed with.
+  const std::optional<Namespace>& session_namespace() const { return session_namespace_; }
 
  private:
   friend Decision authorize(ResolvedRequest request, const Access& access, const CatalogFacts* facts);
@@ -58,6 +60,7 @@ class ApprovedStatement {
   std::string sql_;
   std::vector<Parameter> parameters_;
   std::vector<std::string> notes_;
+  std::optional<Namespace> session_namespace_;
 };
 
 struct Decision {

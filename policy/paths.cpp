@@ -15,6 +15,8 @@ std::optional<std::string> normal_path(std::string_view path) {
     return std::nullopt;
   }
 
+  // With no scheme, //a/b would name a host.
+  if (path.starts_with("//")) return std::nullopt;
   std::string normal;
   if (!path.starts_with('/')) {
     const std::size_t colon = lower.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789");

@@ -39,6 +39,21 @@ bool is_position_in(const P::ArgumentsContext* context) {
          std::ranges::any_of(context->items[0]->value->rest, is_in);
 }
 
+// The grammar reads ORDER BY (a ASC, b DESC) as one row whose values have aliases.
+std::vector<SortKey> listed_keys(SortKey key, const Token& at) {
+  auto* row = key.value.as<Row>();
+  if (row == nullptr || key.direction != Direction::unstated || key.nulls != NullOrder::unstated)
+    return {std::move(key)};
+  std::vector<SortKey> keys;
+  for (NamedExpr& item : row->items) {
+    const std::string word = item.aliases.empty() ? "" : ascii_upper_case(item.aliases[0]);
+    if (!word.empty() && word != "ASC" && word != "DESC") fail(at, "Expected ASC or DESC after a sort key.");
+    const Direction direction = word == "ASC" ? Direction::ascending : Direction::descending;
+    keys.push_back({std::move(item.value), word.empty() ? Direction::unstated : direction});
+  }
+  return keys;
+}
+
 std::string bare_name(const Name& name) { return name.parts.size() == 1 ? ascii_upper_case(name.parts[0]) : ""; }
 
 }  // namespace
@@ -149,7 +164,7 @@ TableArgument Builder::table_argument(const P::TableArgumentContext* context) {
     table.query = Query(RelationQuery{Relation{std::move(from)}});
   }
   if (context->partition != nullptr) table.partition_by.push_back(expression(context->partition));
-  if (context->order != nullptr) table.order_by.push_back(sort_key(context->order));
+  if (context->order != nullptr) table.order_by = listed_keys(sort_key(context->order), start_of(context->order));
   return table;
 }
 

@@ -255,7 +255,9 @@ void Printer::put(const TableArgument& table) {
   write("TABLE(", Word{std::string_view(query).substr(is_table ? std::size("TABLE") : 0)}, ")");
   write_if(table.single_partition, " WITH SINGLE PARTITION");
   clause(" PARTITION BY ", table.partition_by);
-  clause(" ORDER BY ", table.order_by);
+  if (table.order_by.empty()) return;
+  write(" ORDER BY ");
+  one_or_list(table.order_by);
 }
 
 void Printer::put(const Grouping& grouping) {

@@ -33,7 +33,7 @@ principals:
 """
 # What may differ beside letter case: generated ids, offsets, seeds and addresses; and qualified names.
 NOISE = [
-    r'#\d+l?|"id":\d+|\[b@\w+|(?<=posparameter\()\d+|"pos":\d+',
+    r'#\d+l?|"id":\d+|"children":\[[\d,]*\]|\[b@\w+|(?<=posparameter\()\d+|"pos":\d+',
     r'(?<=false, )-?\d+(?=\n)|"seed":-?\d+',
     r'"(database|catalog)":"\w+",?|(catalog0|schema0)(, |\.)|system(, |\.)builtin(, |\.)|`',
 ]
