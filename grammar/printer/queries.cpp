@@ -43,11 +43,13 @@ void Printer::put(const Select& select) {
   write_if(!select.hints.empty(), "/*+ ", select.hints, " */ ");
   write_if(select.distinct, "DISTINCT ");
   write(select.items);
-  clause(" FROM ", select.from);
-  // Spark's optimiser moves no condition past one that it takes for non-deterministic.
   if (select.is_barrier) {
-    write(" WHERE (", select.where, ") AND spark_partition_id() >= 0");
+    // Spark's optimiser moves no condition past one that it takes for non-deterministic. That one stands in a query of
+    // its own, because a subquery in the same WHERE would become a join that is done after it.
+    write(" FROM (SELECT * FROM ", select.from, " WHERE ", select.where, ") AS ",
+          Quoted{std::get<Table>(select.from->first.node).name.parts.back()}, " WHERE spark_partition_id() >= 0");
   } else {
+    clause(" FROM ", select.from);
     clause(" WHERE ", select.where);
   }
   clause(" GROUP BY ", select.group_by);
