@@ -28,11 +28,6 @@ std::optional<Origin> origin_of(std::string_view url) {
                 .path = parsed->path()};
 }
 
-bool is_private_url(std::string_view url) {
-  const auto origin = origin_of(url.substr(0, url.find('?')));
-  return origin && (origin->text.starts_with("https:") || is_loopback_host(origin->host));
-}
-
 bool is_ip_address(const std::string& host) {
   boost::system::error_code error;
   boost::asio::ip::make_address(host, error);

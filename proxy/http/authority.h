@@ -18,9 +18,6 @@ struct Origin {
 // Absent unless it is an http or https URL without user, query or fragment.
 std::optional<Origin> origin_of(std::string_view url);
 
-// Whether what is sent there is hidden from the network: by TLS, or by never leaving this machine.
-bool is_private_url(std::string_view url);
-
 bool is_ip_address(const std::string& host);
 bool is_loopback_host(const std::string& host);
 

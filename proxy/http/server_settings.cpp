@@ -3,6 +3,7 @@
 #include <boost/url/authority_view.hpp>
 
 #include "proxy/http/authority.h"
+#include "proxy/http/client.h"
 #include "proxy/paths.h"
 
 namespace sluice::proxy {
@@ -82,8 +83,7 @@ ServerSettings read_server_settings(const Setting& root, const std::filesystem::
   if (const auto value = server->find("metrics_listen")) settings.metrics_listen = read_address(*value);
   if (const auto value = server->find("public_url")) {
     const Origin origin = read_origin(*value, "/mcp");
-    if (!http::is_private_url(origin.text))
-      value->fail("must start with https://, since callers send their tokens there");
+    if (!http::may_contact(origin.text)) value->fail("must start with https://, since callers send their tokens there");
     settings.public_url = origin.text;
     settings.allowed_hosts.push_back(origin.host);
     settings.allowed_origins.push_back(origin.text);

@@ -4,7 +4,7 @@
 #include <sstream>
 
 #include "grammar/text.h"
-#include "proxy/http/authority.h"
+#include "proxy/http/client.h"
 #include "proxy/paths.h"
 
 namespace sluice::proxy {
@@ -43,7 +43,7 @@ void add_name(const Setting& item, std::string name, const std::shared_ptr<const
 }
 
 std::string read_url(const Setting& setting) {
-  if (!http::is_private_url(setting.text())) setting.fail("expected an https:// URL, not `" + setting.text() + "`");
+  if (!http::may_contact(setting.text())) setting.fail("expected an https:// URL, not `" + setting.text() + "`");
   return setting.text();
 }
 

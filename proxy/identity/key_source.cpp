@@ -5,8 +5,6 @@
 #include <boost/json/parse.hpp>
 #include <boost/scope/scope_exit.hpp>
 
-#include "proxy/http/authority.h"
-
 namespace sluice::proxy {
 namespace {
 
@@ -95,7 +93,7 @@ Task<std::expected<std::string, std::string>> KeySource::discover() {
   if (issuer == nullptr || *issuer != boost::json::value(issuer_)) {
     co_return std::unexpected(url + " does not state exactly this issuer");
   }
-  if (found == nullptr || !found->is_string() || !http::is_private_url(found->get_string())) {
+  if (found == nullptr || !found->is_string() || !http::may_contact(std::string(found->get_string()))) {
     co_return std::unexpected(url + " states no https:// `jwks_uri`");
   }
   co_return std::string(found->get_string());
