@@ -136,6 +136,11 @@ Finding judge_function(const FunctionUse& function, const Access& access) {
   if (function.builtin.empty()) {
     if (function.user_function && access.may_call(*function.user_function)) return {};
     const std::string& name = function.name->parts.back();
+    // Other engines' file readers, such as read_text and parquet_scan. They are refused like any unknown function.
+    if (name.starts_with("read_") || name.ends_with("_scan") || name == "glob") {
+      return Violation{Rule::file_access, function.at, "You may not read files with " + shown(name) + ".",
+                       "Query a table instead."};
+    }
     return Violation{
         Rule::function, function.at, "The function " + shown(name) + " does not exist, or you may not call it.",
         find_builtin(name) ? "Call a built-in function by its name alone." : nearest_allowed(name, access)};

@@ -14,7 +14,7 @@ REFUSED = {
     "SELECT 1; SELECT 2": "single_statement",
     "SELECT * FROM information_schema.tables": "system_table",
     "SELECT * FROM read_files('/Volumes/main/raw/notes.txt')": "file_access",
-    "SELECT * FROM read_text('notes.txt')": "function",  # DuckDB's, and unknown to Databricks.
+    "SELECT * FROM read_text('notes.txt')": "file_access",
     "SELECT * FROM samples.hr.salaries": "table",
 }
 CAPPED = [f"SELECT * FROM shipments {limit}" for limit in ("", "LIMIT 999999999", "LIMIT ALL")]
