@@ -39,6 +39,11 @@ TableInfo visible_part(TableInfo table, const Access& access) {
   };
   if (access.is_protected(table.name)) {
     std::erase_if(table.columns, [&](const policy::ColumnInfo& column) { return is_denied(table.name, column.name); });
+    for (policy::ColumnInfo& column : table.columns) {
+      const auto mask = access.mask_of(table.name, sql::lower_case(column.name));
+      if (mask == policy::MaskKind::hash || mask == policy::MaskKind::last4) column.type = "STRING";
+      if (mask == policy::MaskKind::redact || mask == policy::MaskKind::expression) column.nullable = true;
+    }
     if (any_denied(table.name, table.primary_key)) table.primary_key.clear();
     // The count would take in the rows that a filter hides.
     if (!access.filters_on(table.name).empty()) table.approximate_rows.reset();

@@ -50,6 +50,7 @@ json::array terms_for(const policy::Access& access, const std::string& name) {
 std::string terms_under(const policy::Access& access, const Handle& handle) {
   json::array terms;
   terms.emplace_back(access.may_read_history());
+  terms.push_back(json::value_from(access.path_prefixes()));
   for (const auto* names : {&handle.tables, &handle.reached, &handle.functions}) {
     for (const std::string& name : *names) terms.push_back(terms_for(access, name));
   }

@@ -58,6 +58,13 @@ TEST_F(Catalog, ADescriptionHoldsNoTraceOfWhatIsHidden) {
   EXPECT_TRUE(around.downstream.empty());
 }
 
+TEST_F(Catalog, AMaskedColumnHasTheTypeThatResultsGiveIt) {
+  for (const auto& [mask, type] : {std::pair("id: hash", "STRING"), {"id: last4", "STRING"}, {"id: redact", "INT"}}) {
+    settings = test_settings("email: hash", mask);
+    EXPECT_EQ(table("customers").value().columns.at(0).type, type) << mask;
+  }
+}
+
 TEST_F(Catalog, NothingIsShownWithoutARecord) {
   disk.first_failure = 0;
   EXPECT_EQ(end_of(table("orders")), "audit");

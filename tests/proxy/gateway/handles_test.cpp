@@ -77,6 +77,7 @@ TEST_F(Handles, EachPollIsJudgedUnderThePolicyOfTheMoment) {
       {"deny: [main.sales.secrets]", "deny: [main.sales.orders]", "ok"},
       {"rows: 5", "rows: 2", "ok"},
       {"ada: {roles: [reader]", "ada: {roles: [browser]", "tool"},
+      {"files: [/Workspace/Shared]", "files: []", "table"},
       {"email: hash", "email: redact", "table"},
       {"email: hash", "id: hash", "table"},
       {"region = :region", "region <> :region", "table"},
