@@ -44,6 +44,11 @@ std::string request_body(const policy::ApprovedStatement& approved, const std::s
                     {"query_tags", json::array{json::object{{"key", "sluice_principal"}, {"value", errand.principal}},
                                                json::object{{"key", audit_tag}, {"value", options.audit_id}}}}};
   if (!parameters.empty()) body["parameters"] = std::move(parameters);
+  // Only when it matters, since Databricks fails a statement whose namespace the credential may not use.
+  if (const auto& place = approved.session_namespace()) {
+    body["catalog"] = place->catalog;
+    body["schema"] = place->schema;
+  }
   return json::serialize(body);
 }
 

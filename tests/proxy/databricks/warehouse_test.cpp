@@ -141,6 +141,14 @@ TEST_F(DatabricksWarehouse, AnInterruptedPollLeavesTheStatementToItsHandle) {
   EXPECT_STREQ(state, "CANCELED");
 }
 
+TEST_F(DatabricksWarehouse, TheNamespaceIsSentOnlyWithAStatementThatAsksForIt) {
+  for (const char* sql : {"SELECT 1", "SELECT current_schema()"}) {
+    state = "SUCCEEDED";
+    EXPECT_EQ(summary(execute(sql)), "7");
+    EXPECT_EQ(server.count(R"("catalog":"c","schema":"s")"), server.count("current_schema"));
+  }
+}
+
 TEST_F(DatabricksWarehouse, APlanIsNeverHandedBack) {
   options.hand_back_at = Clock::now();
   EXPECT_TRUE(summary(execute("EXPLAIN SELECT 1")).contains("Try again"));
