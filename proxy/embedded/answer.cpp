@@ -4,6 +4,7 @@
 
 #include "grammar/print.h"
 #include "grammar/statement.h"
+#include "proxy/embedded/files/files.h"
 #include "proxy/embedded/translate/function_table.h"
 #include "proxy/embedded/values/cast.h"
 
@@ -20,8 +21,7 @@ namespace {
   if (message.starts_with("Out of Memory")) throw std::bad_alloc();
   if (message.starts_with("IO Error") || message.starts_with("Permission Error") || message.contains("CSV") ||
       message.contains(" file")) {
-    spdlog::warn("A table's file cannot be read: {}", message);
-    throw SqlError("FAILED_READ_FILE", "A file behind one of the tables cannot be read. Sluice's log has the cause.");
+    fail_to_read(message);
   }
   if (message.contains("must appear in the GROUP BY")) {
     const std::string_view rest = message.substr(message.find("column ") + std::string_view("column ").size());

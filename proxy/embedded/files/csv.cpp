@@ -1,30 +1,144 @@
+// DuckDB finds out how a CSV file is written. Where its guess could misread the file without an error, we stop and ask.
+#include <algorithm>
+#include <fstream>
+#include <utility>
+
 #include "proxy/embedded/files/files.h"
+#include "proxy/embedded/values/number.h"
 
 namespace sluice::proxy::embedded {
 namespace {
 
-// A smaller file is read whole to find its columns' types; of a larger one, only the start.
+// A smaller file is read whole to find its columns' types; of a larger one, only the first rows.
 constexpr std::uintmax_t max_sniffed_bytes = 20'000'000;
+constexpr int checked_rows = 20'000;
 
 using Options = std::map<std::string, std::string>;
+using NamesAndTypes = std::vector<std::vector<std::string>>;
 
 std::string options_sql(const Options& options) {
   return joined(options, "",
                 [](const auto& option) { return ", " + option.first + " = " + engine_string(option.second); });
 }
 
+// A compressed file has no lines to compare, so any change counts.
+std::string head_of(const std::filesystem::path& file, std::int64_t lines) {
+  std::error_code missing;
+  if (is_compressed(file))
+    return std::to_string(std::filesystem::last_write_time(file, missing).time_since_epoch().count());
+  std::ifstream in(file, std::ios::binary);
+  std::string head;
+  // Empty lines and comments may stand above the header too.
+  for (std::string line; lines > 0 && std::getline(in, line); head += line + '\n') {
+    if (line.size() > 1 && !line.starts_with('#')) --lines;
+  }
+  return head;
+}
+
+void check_header(const NamesAndTypes& columns, const Options& found, const Options& stated) {
+  if (columns.size() == 1 && found.at("delim") != "," && !stated.contains("delim")) {
+    throw std::runtime_error("its rows have different numbers of fields; mend them, or set csv.delimiter");
+  }
+  if (stated.contains("skip") || stated.contains("header")) return;
+  // DuckDB calls a column without a name column0, column1 and so on. One may be an index, or follow a last delimiter.
+  const auto unnamed = std::ranges::count_if(columns, [&](const auto& column) {
+    return column[0].starts_with("column") &&
+           parse_integer(column[0].substr(std::string_view("column").size())) == &column - columns.data();
+  });
+  const auto is_number = [](const auto& column) { return parse_decimal(column[0]).has_value(); };
+  if (unnamed > 1 || is_number(columns[0]) || (found.at("skip") != "0" && std::ranges::any_of(columns, is_number))) {
+    throw std::runtime_error("line " + std::to_string(*parse_integer(found.at("skip")) + 1) +
+                             " does not look like the columns' names; " +
+                             "set csv.skip_rows to the number of lines above them, or csv.header to false");
+  }
+}
+
+// A question about one column, as an aggregate that gives a doubtful value or NULL.
+struct Doubt {
+  std::string sql;
+  std::string advice;
+};
+
+std::optional<Doubt> doubt_about(const std::string& name, const std::string& type, const Options& found,
+                                 const Options& stated) {
+  const auto matches = [&](const std::string& pattern) {
+    return "regexp_full_match(" + engine_name(name) + ", '" + pattern + "')";
+  };
+  const auto example_if = [&](const std::string& all, const std::string& some) {
+    return "CASE WHEN bool_and(" + all + ") THEN min(" + engine_name(name) + ") FILTER (" + some + ") END";
+  };
+  const std::string separators = "set csv.decimal_separator and csv.thousands_separator, or the column's type";
+  if (type == "VARCHAR") {
+    const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)");
+    return Doubt{"coalesce(" +
+                     example_if(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)")) +
+                     ", " + example_if(matches("[-+.0-9]+") + " OR " + total, total) + ")",
+                 "if that is a number, " + separators + "; if it starts a row of totals, remove the row"};
+  }
+  if (type == "DOUBLE" && found.at("delim") == ";" && !stated.contains("decimal_separator")) {
+    return Doubt{example_if(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)")),
+                 "the point may mark thousands; " + separators};
+  }
+  const bool is_date = type == "DATE";
+  const auto format = found.find(is_date ? "dateformat" : "timestampformat");
+  if (!(is_date || type.starts_with("TIMESTAMP")) || format == found.end() || stated.contains(format->first) ||
+      format->second.starts_with("%Y"))
+    return std::nullopt;
+  const std::string either_way =
+      format->second.contains("%y") ? "true" : matches(R"((0?\d|1[0-2])\D(0?\d|1[0-2])\D.*)");
+  return Doubt{example_if(either_way, "true"), std::string("it can be read in several orders; set csv.") +
+                                                   (is_date ? "date" : "timestamp") + "_format, for example to " +
+                                                   format->second};
+}
+
+std::string reader_sql(const std::string& path, const Options& options, const NamesAndTypes& columns) {
+  return "read_csv(" + path + options_sql(options) + ", auto_detect = false, columns = " + struct_sql(columns);
+}
+
+void check_values(const FileTable& table, const std::string& path, const Options& found, NamesAndTypes columns,
+                  Connection& connection) {
+  std::vector<Doubt> doubts;
+  std::vector<std::string> names;
+  for (std::vector<std::string>& column : columns) {
+    const auto doubt = doubt_about(column[0], std::exchange(column[1], "VARCHAR"), found, table.csv_options);
+    if (!doubt || table.column_types.contains(column[0])) continue;
+    doubts.push_back(*doubt);
+    names.push_back(column[0]);
+  }
+  if (doubts.empty()) return;
+  const auto examples = connection
+                            .texts("SELECT " + joined(doubts, ", ", std::mem_fn(&Doubt::sql)) + " FROM (FROM " +
+                                       reader_sql(path, found, columns) + ", hive_partitioning = false) LIMIT " +
+                                       std::to_string(checked_rows) + ")",
+                                   doubts.size())
+                            .at(0);
+  for (std::size_t i = 0; i < doubts.size(); ++i) {
+    if (!examples[i].empty())
+      throw std::runtime_error("the column " + names[i] + " holds '" + examples[i] + "': " + doubts[i].advice);
+  }
+}
+
 }  // namespace
 
-std::string csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
-                       Connection& connection) {
+CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
+                     Connection& connection) {
+  const std::uintmax_t size = std::filesystem::file_size(file);
+  if (size == 0) throw std::runtime_error(file.string() + " is empty");
   Options options = table.csv_options;
   options.insert({{"quote", "\""}, {"comment", ""}, {"header", "true"}});
-  std::vector<std::vector<std::string>> stated;
+  NamesAndTypes stated;
   for (const auto& [name, type] : table.column_types) stated.push_back({name, storage_of(type_from(type))});
   const std::string path = engine_string(file.string());
-  connection.run("CREATE OR REPLACE TEMP TABLE sniffed AS FROM sniff_csv(" + path + options_sql(options) +
-                 (stated.empty() ? "" : ", types = " + struct_sql(stated)) +
-                 (std::filesystem::file_size(file) <= max_sniffed_bytes ? ", sample_size = -1)" : ")"));
+  try {
+    connection.run("CREATE OR REPLACE TEMP TABLE sniffed AS FROM sniff_csv(" + path + options_sql(options) +
+                   (stated.empty() ? "" : ", types = " + struct_sql(stated)) +
+                   (size <= max_sniffed_bytes ? ", sample_size = -1)" : ")"));
+  } catch (const EngineError& error) {
+    if (!std::string_view(error.what()).contains("CSV parsing dialect")) throw;
+    throw std::runtime_error(
+        file.string() +
+        " is not regular CSV: look for mixed line ends, an open quote, or rows with more fields than others");
+  }
   const auto found =
       connection.texts("SELECT Delimiter, Escape, SkipRows::VARCHAR, DateFormat, TimestampFormat FROM sniffed", 5)
           .at(0);
@@ -34,8 +148,14 @@ std::string csv_reader(const FileTable& table, const std::filesystem::path& file
       {{"delim", found[0]}, {"escape", found[1] == "(empty)" ? options["quote"] : found[1]}, {"skip", found[2]}});
   if (!found[3].empty()) options.emplace("dateformat", found[3]);
   if (!found[4].empty()) options.emplace("timestampformat", found[4]);
-  return "read_csv(" + path + options_sql(options) + ", auto_detect = false, columns = " + struct_sql(columns) +
-         more_options + ")";
+  check_header(columns, options, table.csv_options);
+  check_values(table, path, options, columns, connection);
+  // Columns are read by their place, so other names in the header would put values under the wrong ones.
+  const std::int64_t lines = *parse_integer(options["skip"]) + (options["header"] == "true" ? 1 : 0);
+  return {reader_sql(path, options, columns) + more_options + ")", [file, lines, head = head_of(file, lines)] {
+            if (head_of(file, lines) != head)
+              fail_to_read("the header of " + file.string() + " has changed; restart Sluice to read it afresh");
+          }};
 }
 
 }  // namespace sluice::proxy::embedded

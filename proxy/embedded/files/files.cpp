@@ -3,6 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "grammar/text.h"
 
@@ -12,7 +13,7 @@ namespace {
 namespace fs = std::filesystem;
 
 std::optional<FileFormat> format_of(fs::path file) {
-  if (file.extension() == ".gz" || file.extension() == ".zst") file = file.stem();
+  if (is_compressed(file)) file = file.stem();
   const std::string ending = sql::lower_case(file.extension().string());
   if (ending == ".parquet") return FileFormat::parquet;
   if (ending == ".csv" || ending == ".tsv") return FileFormat::csv;
@@ -133,21 +134,27 @@ class Opener {
     if (format == FileFormat::csv) {
       return "(" +
              joined(files, " UNION ALL BY NAME ",
-                    [&](const fs::path& file) { return "FROM " + csv_reader(table, file, partitions, connection_); }) +
+                    [&](const fs::path& file) {
+                      const CsvReader reader = csv_reader(table, file, partitions, connection_);
+                      checks_.push_back(reader.check);
+                      return "FROM " + reader.sql;
+                    }) +
              ")";
     }
     const std::string list = "[" +
                              joined(files, ", ", [](const fs::path& file) { return engine_string(file.string()); }) +
                              "], union_by_name = true" + partitions;
     if (format == FileFormat::parquet) return "read_parquet(" + list + ")";
-    // As in Spark, text that looks like a date stays text. Every record is read once here, so that no field is missed.
+    // As in Spark, text that looks like a date or a UUID stays text. Every record is read, so that no field is missed.
+    const std::string as_text =
+        R"(regexp_replace(column_type, '\b(UUID|DATE|TIME|TIMESTAMP[A-Z_ ]*)([,)[]|$)', 'VARCHAR\2', 'g'))";
     const auto columns = connection_.texts(
-        "DESCRIBE FROM read_json(" + list + ", sample_size = -1, dateformat = 'never', timestampformat = 'never')", 2);
+        "SELECT column_name, " + as_text + " FROM (DESCRIBE FROM read_json(" + list + ", sample_size = -1))", 2);
     return "read_json(" + list + ", columns = " + struct_sql(columns) + ")";
   }
 
   policy::TableInfo serve(policy::TableInfo info, const std::string& source, Kind plain_timestamp) {
-    StoredTable table{.source = "served_" + std::to_string(++names_)};
+    StoredTable table{.source = "served_" + std::to_string(++names_), .checks = std::exchange(checks_, {})};
     std::vector<std::string> items;
     for (const auto& [name, type] : connection_.columns_of("FROM " + source)) {
       const Conformed column = conform(engine_name(name), type.get(), plain_timestamp);
@@ -168,10 +175,18 @@ class Opener {
 
   Connection& connection_;
   Contents contents_;
+  std::vector<std::function<void()>> checks_;  // For the table that is being added.
   int names_ = 0;
 };
 
 }  // namespace
+
+bool is_compressed(const fs::path& file) { return file.extension() == ".gz" || file.extension() == ".zst"; }
+
+void fail_to_read(std::string_view cause) {
+  spdlog::warn("A table's file cannot be read: {}", cause);
+  throw SqlError("FAILED_READ_FILE", "A file behind one of the tables cannot be read. Sluice's log has the cause.");
+}
 
 std::string struct_sql(const std::vector<std::vector<std::string>>& pairs) {
   return "{" +

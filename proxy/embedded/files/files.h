@@ -9,12 +9,20 @@ namespace sluice::proxy::embedded {
 // Throws a policy::ConfigError that names the table and the cause.
 Contents open_files(const EmbeddedSettings& settings, Connection& connection);
 
+bool is_compressed(const std::filesystem::path& file);
 // {'name': 'TYPE', ...}, as DuckDB's readers take their columns.
 std::string struct_sql(const std::vector<std::vector<std::string>>& pairs);
 
-// csv.cpp. A table function that reads the file in the way that was found to fit it, without guessing again.
-std::string csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
-                       Connection& connection);
+// Logs the cause, which may hold a path, and throws an error that does not.
+[[noreturn]] void fail_to_read(std::string_view cause);
+
+// csv.cpp
+struct CsvReader {
+  std::string sql;  // A table function that reads the file in the way that was found to fit it, without guessing again.
+  std::function<void()> check;
+};
+CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
+                     Connection& connection);
 
 // stored_types.cpp
 struct Conformed {

@@ -64,7 +64,8 @@ Conformed conform(const std::string& sql, LogicalType* type, Kind plain_timestam
     }
     default: {
       const Type scalar = scalar_type(type, plain_timestamp);
-      return {scalar, cast_sql(sql, scalar)};
+      // A DuckDB file's column may have a collation of its own.
+      return {scalar, cast_sql(sql, scalar) + (scalar.is(Kind::string) ? " COLLATE \"binary\"" : "")};
     }
   }
 }

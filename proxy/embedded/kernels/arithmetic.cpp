@@ -64,7 +64,6 @@ Value calculate(Operation operation, const Arguments& operands) {
     const Int128 digits = calculate(operation, decimal_of(a[0], a.types[0]), decimal_of(a[1], a.types[1]), exact);
     return a.result.is(Kind::decimal) ? digits : checked(digits, a.result);
   }
-  if (a.result.is(Kind::double_)) return static_cast<double>(a.whole(0)) / static_cast<double>(a.whole(1));
   if (a.types[0].is_datetime()) return checked(on_times(operation, a), a.result);
   if (a.types[0].is_interval() && a.types[1].is_numeric()) return checked(scale_interval(operation, a), a.result);
   return checked(on_wholes(operation, a[0].wide(), a[1].wide()), a.result);

@@ -1,4 +1,5 @@
-// Numbers as Java's DecimalFormat and Formatter write them.
+// Numbers to and from text by a format: Java's DecimalFormat and Formatter, and that of to_char.
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 
@@ -77,6 +78,115 @@ Value format_number_pattern(A a) {
          (last_comma ? grouped(text, digits - *last_comma) : text);
 }
 
+// A format of to_char and to_number, such as S$9,990.00
+struct Picture {
+  std::string sign_before, whole, fraction, sign_after;
+  bool has_dollar = false, has_point = false;
+
+  explicit Picture(const std::string& written) {
+    std::string format = sql::ascii_upper_case(written);
+    std::ranges::replace(format, 'G', ',');
+    std::ranges::replace(format, 'D', '.');
+    Scanner in{format};
+    const auto take_run = [&](std::string_view marks) {
+      const std::string_view run = in.rest.substr(0, in.rest.find_first_not_of(marks));
+      in.take(run);
+      return std::string(run);
+    };
+    sign_before = take_run("SMI");
+    has_dollar = in.take("$");
+    whole = take_run("09,");
+    has_point = in.take(".");
+    fraction = take_run("09");
+    sign_after = in.rest;
+    const std::string sign = sign_before + sign_after;
+    if (whole.empty() || whole.front() == ',' || whole.back() == ',' || whole.contains(",,") ||
+        (has_point && fraction.empty()) || !(sign.empty() || sign_before == sign || sign_after == sign) ||
+        !(sign.empty() || sign == "S" || sign == "MI")) {
+      throw Unsupported("the number format '" + written + "'");
+    }
+  }
+
+  std::size_t whole_digits() const { return whole.size() - static_cast<std::size_t>(std::ranges::count(whole, ',')); }
+};
+
+Value to_char(A a) {
+  const Picture picture(a.text(1));
+  const std::string exact = decimal_text({a[0].wide() < 0 ? -a[0].wide() : a[0].wide(), a.types[0].scale});
+  std::string whole = exact.substr(0, exact.find('.')),
+              fraction = exact.substr(std::min(whole.size() + 1, exact.size()));
+  fraction.erase(fraction.find_last_not_of('0') + 1);
+  const bool overflows = whole.size() > picture.whole_digits() || fraction.size() > picture.fraction.size();
+  const std::string sign = picture.sign_before + picture.sign_after;
+  if (whole == "0" && !picture.has_point) whole.clear();
+  if ((whole.empty() && !sign.empty()) || (overflows && (picture.whole.contains(',') || !sign.empty())) ||
+      (picture.has_dollar && !picture.sign_before.empty())) {
+    throw Unsupported("to_char of this number in this format");
+  }
+  whole = overflows ? std::string(picture.whole_digits(), '#')
+                    : std::string(picture.whole_digits() - whole.size(), ' ') + whole;
+  fraction.resize(picture.fraction.size(), '0');
+  if (overflows) fraction.assign(fraction.size(), '#');
+  std::string out;
+  char padding = ' ';
+  for (std::size_t place = 0, next = 0; place < picture.whole.size(); ++place) {
+    // Each group pads with zeros if it starts with 0.
+    if (place == 0 || picture.whole[place - 1] == ',') padding = picture.whole[place] == '0' ? '0' : ' ';
+    const char mark = picture.whole[place] == ',' ? (out.back() == ' ' ? ' ' : ',') : whole[next++];
+    out += mark == ' ' && picture.whole[place] != ',' ? padding : mark;
+  }
+  if (picture.has_point) out += '.' + fraction;
+  if (!sign.empty())
+    out.insert(picture.sign_after.empty() ? out.find_first_not_of(' ') : out.size(), 1,
+               a[0].wide() < 0 ? '-'
+               : sign == "S"   ? '+'
+                               : ' ');
+  return (picture.has_dollar ? "$" : "") + out;
+}
+
+Value try_to_number(A a) {
+  const Picture picture(a.text(1));
+  if (a.text(0).find_first_not_of("0123456789.,+-$") != std::string::npos &&
+      a.text(0).find_first_of(" \t\r\n") != std::string::npos) {
+    throw Unsupported("to_number of text with spaces");
+  }
+  Scanner in{a.text(0)};
+  const auto take_minus = [&](const std::string& sign) {
+    return !sign.empty() && !(sign == "S" && in.take("+")) && in.take("-");
+  };
+  bool negative = take_minus(picture.sign_before);
+  if (picture.has_dollar && !in.take("$")) return {};
+  const std::string_view whole = in.rest.substr(0, in.rest.find_first_not_of("0123456789,"));
+  in.take(whole);
+  const std::string_view fraction =
+      picture.has_point && in.take(".") ? in.rest.substr(0, in.rest.find_first_not_of("0123456789")) : "";
+  in.take(fraction);
+  negative |= take_minus(picture.sign_after);
+  if (!in.rest.empty() || whole.size() > picture.whole.size() || fraction.size() > picture.fraction.size()) return {};
+  if (whole.empty() || whole.front() == ',' ||
+      (whole.size() < picture.whole.size() && (picture.whole.front() == '0' || picture.whole.contains(",0")))) {
+    if (whole.empty() && fraction.empty()) return {};
+    if (whole.empty() || picture.whole.contains(',')) throw Unsupported("to_number of this text in this format");
+    return {};
+  }
+  std::string digits = negative ? "-" : "";
+  for (std::size_t i = 0; i < whole.size(); ++i) {
+    const bool wants_comma = picture.whole[picture.whole.size() - whole.size() + i] == ',';
+    if (whole[i] == ',' && !wants_comma) throw Unsupported("to_number of text with a misplaced comma");
+    if (whole[i] != ',' && wants_comma) return {};
+    if (whole[i] != ',') digits += whole[i];
+  }
+  return fit(*parse_decimal(digits + "." + std::string(fraction)), a.result);
+}
+
+Value to_number(A a) {
+  Value number = try_to_number(a);
+  if (number.is_null())
+    throw SqlError("INVALID_FORMAT",
+                   "A text does not fit the format '" + a.text(1) + "'. Use `try_to_number` to get NULL instead.");
+  return number;
+}
+
 struct Conversion {
   std::string_view flags;
   std::size_t width = 0;
@@ -89,6 +199,7 @@ std::string convert(const Conversion& how, const Value& value, const Type& type)
     return how.flags.find_first_not_of(flags) == std::string_view::npos;
   };
   if (how.letter == 's' && allows_only("-") && !how.precision && type.kind <= Kind::string) return text_of(value, type);
+  if (how.letter == 'b' && type.is(Kind::boolean) && !value.is_null()) return text_of(value, type);
   if (value.is_null() && !how.precision && (how.letter == 'd' || how.letter == 'f')) return "null";
   std::string digits;
   if (value.is_null()) {
@@ -157,6 +268,9 @@ Value format_string(A a) {
 constexpr NamedKernel kernels[] = {
     {"format_number", format_number},
     {"format_number_pattern", format_number_pattern},
+    {"to_char", to_char},
+    {"to_number", to_number},
+    {"try_to_number", try_to_number},
     {"format_string", format_string, Nulls::pass},
 };
 

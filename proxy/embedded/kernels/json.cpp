@@ -126,13 +126,14 @@ std::optional<Value> typed_container(const Json& json, const Type& type) {
 std::optional<Value> typed(const Json& json, const Type& type) {
   if (json.shape == Shape::null) return Value();
   if (type.is_nested()) return typed_container(json, type);
-  if (type.is(Kind::string)) return json.shape == Shape::string ? json.text : std::string(json.source);
+  if (type.is(Kind::string)) return plain(json);
   const bool is_number = json.shape == Shape::integer || json.shape == Shape::real;
   const bool is_text = json.shape == Shape::string;
   if ((type.is(Kind::boolean) && json.shape == Shape::boolean) || (type.is_numeric() && is_number) ||
       (is_text && (type.is_datetime() || type.is(Kind::decimal) ||
                    (type.is_floating() && (json.text == "NaN" || json.text.ends_with("Infinity")))))) {
     const Value value = cast(is_text ? json.text : std::string(json.source), Kind::string, type, true);
+    if (value.is_null() && type.is(Kind::tinyint)) throw Unsupported("from_json of a number that is no TINYINT");
     return value.is_null() ? std::nullopt : std::optional(value);
   }
   if (type.kind > Kind::string) throw Unsupported("from_json of such a value as " + name_of(type));

@@ -7,7 +7,6 @@
 #include "proxy/embedded/values/calendar.h"
 #include "proxy/embedded/values/cast.h"
 #include "proxy/embedded/values/number.h"
-#include "proxy/result_set.h"
 
 namespace sluice::proxy::embedded {
 namespace {
@@ -100,7 +99,7 @@ class Reader {
 };
 
 void append_compact(std::string& out, const Json& json) {
-  if (json.shape == Shape::string) return append_json_string(out, json.text);
+  if (json.shape == Shape::string) return append_json(out, json.text, Kind::string, JsonStyle::to_json);
   if (json.shape == Shape::real) return append_json(out, *parse_double(json.source), Kind::double_, JsonStyle::to_json);
   if (json.shape < Shape::array) {
     out += json.source == "-0" ? "0" : json.source;
@@ -110,7 +109,7 @@ void append_compact(std::string& out, const Json& json) {
   for (const Json& item : json.items) {
     if (&item != json.items.data()) out += ',';
     if (json.shape == Shape::object) {
-      append_json_string(out, item.key);
+      append_json(out, item.key, Kind::string, JsonStyle::to_json);
       out += ':';
     }
     append_compact(out, item);

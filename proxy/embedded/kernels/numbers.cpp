@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "proxy/embedded/kernels/kernel.h"
+#include "proxy/embedded/values/cast.h"
 #include "proxy/embedded/values/number.h"
 
 namespace sluice::proxy::embedded {
@@ -134,7 +135,7 @@ Value percentile(A a) {
   return sorted.empty() || results.empty() ? Value() : results;
 }
 
-// Databricks may pick any of the most frequent values. This picks the least.
+// Databricks may pick any of the most frequent values. This picks the least, or the greatest if the order descends.
 Value mode(A a) {
   Value::List sorted = a.items(0);
   std::sort(sorted.begin(), sorted.end());
@@ -142,7 +143,7 @@ Value mode(A a) {
   std::ptrdiff_t most = 0;
   for (auto start = sorted.begin(), end = start; start != sorted.end(); start = end) {
     end = std::upper_bound(start, sorted.end(), *start);
-    if (end - start > most) most = end - start, best = *start;
+    if (end - start > most || (end - start == most && a[1].truth())) most = end - start, best = *start;
   }
   return best;
 }
@@ -158,8 +159,7 @@ constexpr NamedKernel kernels[] = {
     {"least", extreme<-1>, Nulls::pass},
     {"raise_error",
      [](A a) -> Value {
-       throw SqlError("USER_RAISED_EXCEPTION",
-                      a[0].is_null() ? "null" : a.text(0).substr(0, a.text(0).find(' ', 1000)));
+       throw SqlError("USER_RAISED_EXCEPTION", a[0].is_null() ? "null" : shortened(a.text(0), 1'000));
      },
      Nulls::pass},
     {"same", [](A a) -> Value { return a[0]; }},

@@ -6,6 +6,7 @@
 #include "grammar/text.h"
 #include "proxy/embedded/kernels/kernel.h"
 #include "proxy/embedded/values/calendar.h"
+#include "proxy/embedded/values/cast.h"
 #include "proxy/embedded/values/number.h"
 
 namespace sluice::proxy::embedded {
@@ -65,7 +66,7 @@ const std::vector<Piece>& pieces_of(const std::string& pattern) {
   return last_pieces = std::move(pieces);
 }
 
-std::string_view shortened(std::string_view name, const Piece& piece) {
+std::string_view abbreviated(std::string_view name, const Piece& piece) {
   return piece.count == 4 ? name : name.substr(0, 3);
 }
 
@@ -76,11 +77,12 @@ std::string format_piece(const Piece& piece, const Civil& civil, std::int64_t da
       if (civil.year < 1 || civil.year > 9999) throw Unsupported("formatting a year outside 1 to 9999");
       return number(piece.count == 2 ? civil.year % 100 : civil.year);
     case 'M':
-      return piece.is_number() ? number(civil.month)
-                               : std::string(shortened(month_names[static_cast<std::size_t>(civil.month - 1)], piece));
+      return piece.is_number()
+                 ? number(civil.month)
+                 : std::string(abbreviated(month_names[static_cast<std::size_t>(civil.month - 1)], piece));
     case 'd': return number(civil.day);
     case 'D': return number(date - date_of(*timestamp_of({civil.year})) + 1);
-    case 'E': return std::string(shortened(day_names[static_cast<std::size_t>(weekday_of(date))], piece));
+    case 'E': return std::string(abbreviated(day_names[static_cast<std::size_t>(weekday_of(date))], piece));
     case 'H': return number(civil.hour);
     case 'h': return number((civil.hour + 11) % 12 + 1);
     case 'k': return number((civil.hour + 23) % 24 + 1);
@@ -134,7 +136,7 @@ std::optional<std::int64_t> parse_piece(Scanner& in, const Piece& piece) {
   if (std::string_view("XxZ").contains(piece.letter)) return parse_offset(in, piece);
   if (piece.letter != 'M') throw Unsupported(std::string("reading '") + piece.letter + "' of a datetime pattern");
   const auto month = std::ranges::find_if(
-      month_names, [&](std::string_view name) { return take_in_any_case(in, shortened(name, piece)); });
+      month_names, [&](std::string_view name) { return take_in_any_case(in, abbreviated(name, piece)); });
   return month == month_names.end() ? std::nullopt : std::optional(month - month_names.begin() + 1);
 }
 
@@ -167,8 +169,8 @@ std::optional<std::int64_t> parse_by(std::string_view text, const std::vector<Pi
 Value to_timestamp(A a) {
   const auto timestamp = parse_by(a.text(0), pieces_of(a.text(1)), a.result.is(Kind::timestamp));
   if (!timestamp) {
-    throw SqlError("CANNOT_PARSE_TIMESTAMP",
-                   "A text does not fit the pattern '" + a.text(1) + "'. Use `try_to_timestamp` to get NULL instead.");
+    throw SqlError("CANNOT_PARSE_TIMESTAMP", "A text does not fit the pattern '" + shortened(a.text(1), 200) +
+                                                 "'. Use `try_to_timestamp` to get NULL instead.");
   }
   return *timestamp;
 }

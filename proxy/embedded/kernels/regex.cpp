@@ -8,6 +8,7 @@
 
 #include "proxy/embedded/kernels/kernel.h"
 #include "proxy/embedded/values/calendar.h"
+#include "proxy/embedded/values/cast.h"
 
 namespace sluice::proxy::embedded {
 namespace {
@@ -41,9 +42,8 @@ constexpr std::pair<std::string_view, std::string_view> escapes[] = {
 };
 
 [[noreturn]] void invalid_pattern(std::string_view pattern) {
-  throw SqlError(
-      "INVALID_PARAMETER_VALUE",
-      "The regular expression '" + std::string(pattern.substr(0, pattern.find(' ', 200))) + "' is not valid.");
+  throw SqlError("INVALID_PARAMETER_VALUE",
+                 "The regular expression '" + shortened(std::string(pattern), 200) + "' is not valid.");
 }
 
 class PatternRewriter {

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include "proxy/embedded/translate/rules.h"
 
@@ -7,6 +8,11 @@ namespace {
 
 void note(Context& context, const std::string& sentence) {
   if (!std::ranges::contains(context.result.notes, sentence)) context.result.notes.push_back(sentence);
+}
+
+Bound descends(const Invocation& call) {
+  const std::vector<sql::SortKey>& keys = call.syntax->within_group;
+  return literal(!keys.empty() && keys[0].direction == sql::Direction::descending, Kind::boolean);
 }
 
 Bound count_rule(Invocation& call) {
@@ -18,6 +24,8 @@ Bound count_rule(Invocation& call) {
 }
 
 Bound approx_count_distinct_rule(Invocation& call) {
+  if (!(call.constant(1).real() > 0 && call.constant(1).real() < 0.39))
+    mismatch(call.name, "the relative error must be above 0 and below 0.39");
   note(call.context(), "approx_count_distinct is exact here; Databricks' estimate can differ by a few percent.");
   return call.expand("count(DISTINCT $1)@", Kind::bigint);
 }
@@ -64,9 +72,28 @@ Bound pick_rule(Invocation& call) {
   return call.expand(which + (call.modifiers.ignore_nulls ? "(^$1)@[$1 IS NOT NULL]" : "(^$1)@"), call.type(0));
 }
 
+// DuckDB's DISTINCT would lose the order in which the values came.
+Bound collect_list_rule(Invocation& call) {
+  const bool distinct = std::exchange(call.modifiers.distinct, false);
+  const Bound all = call.expand("coalesce(list($1)@[$1 IS NOT NULL], list_value())", Type::array(call.type(0)));
+  return distinct ? call.apply("array_distinct", {all}) : all;
+}
+
+Bound mode_rule(Invocation& call) {
+  return call_kernel(call.context(), "mode", {call.apply("collect_list", {call.arguments[0]}), descends(call)},
+                     call.type(0));
+}
+
 Bound listagg_rule(Invocation& call) {
   const auto& separator = call.arguments[1].constant;
   if (!separator) throw Unsupported("listagg with a separator that is not a constant");
+  if (call.modifiers.distinct && call.modifiers.order.empty()) {
+    const Bound text = call.apply("array_join", {call.apply("collect_list", {call.arguments[0]}),
+                                                 literal(separator->is_null() ? "" : separator->text(), Kind::string)});
+    return {"CASE WHEN " + call.context().copy_of(call.apply("count", {call.arguments[0]}).sql) + " > 0 THEN " +
+                text.sql + " END",
+            Kind::string};
+  }
   call.arguments[1].sql = engine_string(separator->is_null() ? "" : separator->text()) + call.modifiers.order;
   return call.expand("string_agg(^$1, $2)@", Kind::string);
 }
@@ -74,9 +101,9 @@ Bound listagg_rule(Invocation& call) {
 Bound within_group_rule(Invocation& call) {
   if (call.modifiers.order.empty())
     throw SqlError("INVALID_WITH_GROUP", call.name + " needs WITHIN GROUP (ORDER BY ...).");
-  const Bound descends = literal(call.syntax->within_group[0].direction == sql::Direction::descending, Kind::boolean);
   return call_kernel(call.context(), call.name == "percentile_cont" ? "percentile" : "percentile_disc",
-                     {call.apply("collect_list", {call.arguments[1]}), call.arguments[0], descends}, Kind::double_);
+                     {call.apply("collect_list", {call.arguments[1]}), call.arguments[0], descends(call)},
+                     Kind::double_);
 }
 
 Bound approx_percentile_rule(Invocation& call) {
@@ -93,17 +120,13 @@ Bound approx_percentile_rule(Invocation& call) {
 }
 
 Bound grouping_id_rule(Invocation& call) {
-  if (call.arguments.empty()) {
-    for (const std::string& key : call.scope.group_keys) {
-      if (!std::ranges::contains(call.arguments, key, &Bound::sql)) call.arguments.push_back({key});
-    }
-  }
+  if (call.arguments.empty()) call.arguments.push_back({std::string(1, all_group_keys)});
   return call.expand("grouping($*)", Kind::bigint);
 }
 
 Bound shift_rule(Invocation& call) {
   call.arguments[2] = convert(call.context(), call.arguments[2], call.type(0));
-  if (call.constant(1).whole() == 0 && call.modifiers.ignore_nulls) call.modifiers.ignore_nulls = false;
+  if (call.constant(1).whole() == 0) call.modifiers.ignore_nulls = false;
   return call.expand(call.name + "($1, $2, $3~)@", call.type(0));
 }
 
@@ -114,6 +137,8 @@ constexpr Rule rules[] = {
     {"avg", avg_rule},
     {"extreme", extreme_rule},
     {"pick", pick_rule},
+    {"collect_list", collect_list_rule},
+    {"mode", mode_rule},
     {"listagg", listagg_rule},
     {"within_group", within_group_rule},
     {"approx_percentile", approx_percentile_rule},

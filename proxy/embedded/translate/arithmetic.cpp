@@ -104,7 +104,8 @@ struct Arithmetic {
 
   Bound scale_interval() {
     if (operation == Operation::multiply && !left.type.is_interval()) std::swap(left, right);
-    if (left.type.kind == right.type.kind && operation == Operation::divide) return by_kernel(Kind::double_);
+    if (left.type.kind == right.type.kind && operation == Operation::divide)
+      throw Unsupported("dividing two intervals (try div)");
     if (left.type.kind == right.type.kind && operation == Operation::integer_divide) return by_kernel(Kind::bigint);
     if (right.type.is(Kind::string) || right.type.is(Kind::null)) convert_to(left.type, Kind::double_);
     if (operation > Operation::divide || !left.type.is_interval() || !right.type.is_numeric()) fail();
@@ -114,7 +115,6 @@ struct Arithmetic {
   Bound subtract_times() {
     const auto common = common_type(left.type, right.type);
     if (operation != Operation::subtract || !common) fail();
-    if (common->is(Kind::date) && right.type.is(Kind::string)) throw Unsupported("subtracting a string from a date");
     convert_to(*common, *common);
     return by_kernel(common->is(Kind::date) ? Type::interval(Unit::day, Unit::day) : Kind::day_time);
   }

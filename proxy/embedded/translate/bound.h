@@ -33,10 +33,10 @@ Column make_column(std::string name, Type type, std::string sql);
 
 struct CommonTable {
   std::string key;
-  std::string sql;
+  std::string name;
   Columns columns;
-  bool is_growing = false;  // We are inside its recursive step.
-  bool used = false;
+  std::string definition;  // Empty while we are inside its recursive step.
+  int uses = 0;
 };
 
 // What one statement's translation shares.
@@ -74,6 +74,9 @@ struct Findings {
   std::set<std::string> columns;
 };
 
+// Stands for all the keys of GROUP BY until they are known. No other SQL of ours holds this byte.
+inline constexpr char all_group_keys = '\0';
+
 // Where a name is both a column and an alias in the select list.
 enum class Precedence { column, alias, grouped_column };
 
@@ -89,6 +92,7 @@ struct Scope {
   std::vector<std::pair<std::string, Bound>> variables;  // Of lambdas, or of a function's definition.
   const Modifiers* inherited = nullptr;                  // Apply to every aggregate within.
   bool in_definition = false;
+  bool under_not = false;
 };
 
 Bound literal(const Value& value, const Type& type);

@@ -127,6 +127,14 @@ std::vector<Bound> bind_arguments(const std::vector<sql::Argument>& arguments, c
   return all;
 }
 
+std::string implied_frame(const Invocation& call) {
+  if (call.name == "cume_dist" || call.name == "nth_value") return "";
+  if (call.name != "lag" && call.name != "lead") return " ROWS BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
+  const std::string edge =
+      (call.name == "lag" ? "-" : "") + (call.arguments.size() > 1 ? call.arguments[1].label : "1") + " FOLLOWING";
+  return " ROWS BETWEEN " + edge + " AND " + edge;
+}
+
 Bound bind_aggregate(const sql::Call& call, const Function& function, const std::string& name, const Scope& scope) {
   if (scope.findings == nullptr) {
     throw SqlError(
@@ -136,11 +144,17 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
   if (function.family == Family::window && !call.over && !scope.in_definition) {
     throw SqlError("WINDOW_FUNCTION_WITHOUT_OVER_CLAUSE", "The window function " + name + " requires an OVER clause.");
   }
+  if (call.distinct && call.over) {
+    throw SqlError("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED",
+                   "A window function takes no DISTINCT. Try size(collect_set(...) OVER (...)).");
+  }
   Scope inside = scope;
   if (!call.over) inside.precedence = Precedence::column;
   const int aggregates_before = scope.findings->aggregates;
-  const bool counts_rows = name == "count" && call.arguments.size() == 1 && !call.distinct &&
-                           call.arguments[0].value.as<sql::Star>() != nullptr;
+  const auto* star = name == "count" && call.arguments.size() == 1 ? call.arguments[0].value.as<sql::Star>() : nullptr;
+  if (star != nullptr && !(star->qualifier.empty() && star->except.empty()))
+    throw Unsupported("count of anything but a plain *");
+  const bool counts_rows = star != nullptr && !call.distinct;
   Invocation invocation{
       name, counts_rows ? std::vector{literal(1, Kind::integer)} : bind_arguments(call.arguments, inside, false), scope,
       &call};
@@ -161,7 +175,8 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
     suffix = " FILTER (WHERE " + filter.label + ")";
   }
   if (call.over) {
-    const Bound window = bind_window(*call.over, scope, function.family == Family::window);
+    const Bound window = bind_window(*call.over, scope, function.family == Family::window,
+                                     function.family == Family::window ? implied_frame(invocation) : "");
     modifiers.over = window.sql;
     suffix += window.label;
     ++scope.findings->windows;

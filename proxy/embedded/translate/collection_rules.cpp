@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "proxy/embedded/translate/rules.h"
 
 namespace sluice::proxy::embedded {
@@ -86,6 +88,12 @@ Bound stack_rule(Invocation& call) {
   std::vector<std::vector<Bound>> rows(height);
   while (names.size() < width) {
     std::vector<Bound> column = every(call, 1 + names.size(), width);
+    const auto typed =
+        std::ranges::max_element(column, {}, [](const Bound& cell) { return !cell.type.is(Kind::null); });
+    const auto is_other = [&](const Bound& cell) {
+      return !cell.type.is(Kind::null) && storage_of(cell.type) != storage_of(typed->type);
+    };
+    if (std::ranges::any_of(column, is_other)) mismatch("stack", "the values of one column must have one type");
     unify(call.context(), column, "stack");
     for (std::size_t row = 0; row < height; ++row) rows[row].push_back(column[row]);
     names.push_back("col" + std::to_string(names.size()));

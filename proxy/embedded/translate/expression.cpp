@@ -4,6 +4,7 @@
 
 #include "grammar/text.h"
 #include "proxy/embedded/translate/query.h"
+#include "proxy/embedded/values/cast.h"
 
 namespace sluice::proxy::embedded {
 namespace {
@@ -54,7 +55,9 @@ class ExpressionBinder {
   Bound operator()(const sql::Grouping&) const { throw Unsupported("ROLLUP, CUBE or GROUPING SETS here"); }
 
   Bound operator()(const sql::Unary& node) const {
-    Bound operand = of(node.operand);
+    Scope inside = scope_;
+    inside.under_not |= node.op == sql::UnaryOperator::logical_not;
+    Bound operand = bind(*node.operand, inside);
     switch (node.op) {
       case sql::UnaryOperator::logical_not: return negated_if(true, to_boolean(context_, std::move(operand)));
       case sql::UnaryOperator::minus: return labelled(apply("negative", {operand}), "(- " + operand.label + ")");
@@ -89,7 +92,14 @@ class ExpressionBinder {
     return negated_if(node.negated, sharing(context_, {all.data()}, test));
   }
 
+  // Spark answers false where the standard says NULL, except that it first moves any NOT inwards.
   Bound operator()(const sql::InQuery& node) const {
+    Bound answer = in_query(node);
+    if (!null_is_false_ && !scope_.under_not) answer.sql = "coalesce(" + answer.sql + ", false)";
+    return answer;
+  }
+
+  Bound in_query(const sql::InQuery& node) const {
     const Rows rows = bind_query(*node.query, context_, &scope_);
     std::vector<Bound> values, wanted;
     if (const auto* row = node.value->as<sql::Row>()) {
@@ -114,7 +124,7 @@ class ExpressionBinder {
       return apply_operator(context_, BinaryOperator::equal, value, wanted[index++]).sql;
     });
     const std::string found = "EXISTS (SELECT 1" + from + " WHERE " + equal + ")";
-    if (null_is_false_ && !node.negated) return {"(" + found + ")", Kind::boolean, label};
+    if (!scope_.under_not && !node.negated) return {"(" + found + ")", Kind::boolean, label};
     const std::string perhaps = "EXISTS (SELECT 1" + from + " WHERE (" + equal + ") IS NULL)";
     return negated_if(node.negated, {"CASE WHEN " + found + " THEN true WHEN " + context_.copy_of(perhaps) +
                                          " THEN NULL ELSE false END",
@@ -205,7 +215,11 @@ class ExpressionBinder {
     if (!value.type.is(Kind::map) && index.is_literal && index.type.is(Kind::string) && !index.constant->is_null()) {
       return bind_field(context_, value, index.constant->text());
     }
-    return labelled(apply("_subscript", {value, index}), value.label + "[" + index.label + "]");
+    Bound item =
+        value.type.is(Kind::map)
+            ? call_kernel(context_, "map_get", {value, convert(context_, index, value.type.key())}, value.type.value())
+            : apply("_subscript", {value, index});
+    return labelled(std::move(item), value.label + "[" + index.label + "]");
   }
 
   Bound operator()(const sql::JsonPath& node) const {
@@ -260,7 +274,12 @@ class ExpressionBinder {
 
 }  // namespace
 
-Bound bind(const sql::Expr& expr, const Scope& scope) { return std::visit(ExpressionBinder(scope), expr.node); }
+Bound bind(const sql::Expr& expr, const Scope& scope) {
+  constexpr std::size_t max_label_bytes = 2'000;  // Labels repeat their parts, so they could double with each level.
+  Bound value = std::visit(ExpressionBinder(scope), expr.node);
+  value.label = shortened(std::move(value.label), max_label_bytes);
+  return value;
+}
 
 std::string bind_condition(const sql::Expr& expr, const Scope& scope) {
   const auto* chain = expr.as<sql::Chain>();
@@ -269,7 +288,10 @@ std::string bind_condition(const sql::Expr& expr, const Scope& scope) {
            joined(chain->operands, " AND ", [&](const sql::Expr& operand) { return bind_condition(operand, scope); }) +
            ")";
   }
-  return to_boolean(scope.context, std::visit(ExpressionBinder(scope, true), expr.node)).sql;
+  const std::string sql = to_boolean(scope.context, std::visit(ExpressionBinder(scope, true), expr.node)).sql;
+  // DuckDB takes quadratic time to plan a long OR of ANDs, unless it is inside a function.
+  constexpr std::size_t longest_planned = 100;
+  return chain != nullptr && chain->operands.size() > longest_planned ? "coalesce(" + sql + ", false)" : sql;
 }
 
 Bound make_case(Context& context, std::vector<Bound> parts) {

@@ -43,8 +43,8 @@ Bound apply_function(const std::string& name, std::vector<Bound> arguments, cons
 std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments,
                                     const Scope& scope);
 
-// windows.cpp. The text inside OVER (...), and its label.
-Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order);
+// windows.cpp. The text inside OVER (...), and its label, which shows the frame that the function implies.
+Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order, const std::string& implied_frame);
 std::string direction_of(const sql::SortKey& key);
 
 }  // namespace sluice::proxy::embedded

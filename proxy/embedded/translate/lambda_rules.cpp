@@ -32,7 +32,6 @@ class Variables {
     std::string label;
     for (std::size_t i = 0; i < lambda->parameters.size(); ++i) {
       values[i].label = "namedlambdavariable()";
-      values[i].name.reset();
       label += ", " + values[i].label;
       inside.variables.emplace_back(sql::fold_case(lambda->parameters[i]), values[i]);
     }

@@ -126,7 +126,9 @@ Bound bind_name(Parts parts, const Scope& scope) {
     unresolved(parts, {scope.columns, scope.aliases});
   }
   auto& [value, length] = *found;
-  if (value.name && !scope.in_definition) value.name = value.label = parts[length - 1];
+  // A column is named as it was written, not as it was defined.
+  if (!scope.in_definition && value.name == value.label) value.label = parts[length - 1];
+  if (!scope.in_definition) value.name = parts[length - 1];
   for (const std::string& field : parts.subspan(length)) value = bind_field(scope.context, value, field);
   return std::move(value);
 }

@@ -62,6 +62,24 @@ Bound bind_logical(const sql::Chain& chain, const Scope& scope) {
   return all;
 }
 
+Bound bind_step(BinaryOperator op, Bound left, const sql::Expr& right, const Scope& scope) {
+  // Months and days in one interval have no type here, but can be added to a date at once.
+  const auto* call = right.as<sql::Call>();
+  if (call == nullptr || call->name.parts.back() != "make_interval" ||
+      (op != BinaryOperator::add && op != BinaryOperator::subtract)) {
+    return apply_operator(scope.context, op, std::move(left), bind(right, scope));
+  }
+  std::vector<Bound> arguments{std::move(left), literal(op == BinaryOperator::add ? 1 : -1, Kind::integer)};
+  for (const sql::Argument& argument : call->arguments) {
+    if (argument.name) throw Unsupported("the named argument " + *argument.name);
+    arguments.push_back(bind(argument.value, scope));
+  }
+  Bound sum = apply_function("_add_interval", arguments, scope);
+  sum.label = arguments[0].label + " " + std::string(spelling_of(op).label) + " make_interval(" +
+              label_list(std::span(arguments).subspan(2)) + ")";
+  return sum;
+}
+
 }  // namespace
 
 void make_comparable(Context& context, Bound& left, Bound& right) {
@@ -84,6 +102,10 @@ Bound apply_operator(Context& context, BinaryOperator op, Bound left, Bound righ
   std::string label = "(" + left.label + " " + std::string(spelling_of(op).label) + " " + right.label + ")";
   if (op == BinaryOperator::not_equal) label = "(NOT " + label + ")";
   if (op == BinaryOperator::concat) label = "concat(" + left.label + ", " + right.label + ")";
+  if (left.type.is_datetime() && right.type.is_interval()) label = label.substr(1, label.size() - 2);
+  if (left.type.is(Kind::date) && right.type.is_integral() && op >= BinaryOperator::add) {
+    label = (op == BinaryOperator::add ? "date_add(" : "date_sub(") + left.label + ", " + right.label + ")";
+  }
   Bound result =
       op <= BinaryOperator::greater_equal
           ? compare_values(context, op, std::move(left), std::move(right))
@@ -98,7 +120,7 @@ Bound bind_chain(const sql::Chain& chain, const Scope& scope) {
   Bound result = bind(chain.operands.front(), scope);
   if (chain.operators.size() <= longest_run) {
     for (std::size_t i = 0; i < chain.operators.size(); ++i) {
-      result = apply_operator(context, chain.operators[i], std::move(result), bind(chain.operands[i + 1], scope));
+      result = bind_step(chain.operators[i], std::move(result), chain.operands[i + 1], scope);
     }
     return result;
   }
@@ -111,7 +133,7 @@ Bound bind_chain(const sql::Chain& chain, const Scope& scope) {
   for (std::size_t i = 0; i < chain.operators.size();) {
     Bound run{variable, result.type, "..."};
     for (const std::size_t end = std::min(i + longest_run, chain.operators.size()); i < end; ++i) {
-      run = apply_operator(context, chain.operators[i], std::move(run), bind(chain.operands[i + 1], scope));
+      run = bind_step(chain.operators[i], std::move(run), chain.operands[i + 1], scope);
     }
     run.sql =
         "list_extract(list_transform(list_value(" + result.sql + "), lambda " + variable + ": " + run.sql + "), 1)";

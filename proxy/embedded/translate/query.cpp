@@ -42,18 +42,13 @@ std::string extended(const From& from, const std::string& items, const std::stri
 }
 
 Rows bind_query(const sql::Query& query, Context& context, const Scope* outer) {
-  const std::size_t visible_before = context.common_tables.size();
-  const std::string with = bind_common_tables(query.with, context, outer);
-  Rows rows;
-  if (const auto* select = std::get_if<sql::Select>(&query.body)) {
+  return with_common_tables(query.with, context, outer, [&] {
+    const auto* select = std::get_if<sql::Select>(&query.body);
+    if (select == nullptr)
+      return as_rows(bind_ordering(bind_body(query.body, context, outer), query.ordering, context, outer), context);
     const From from = select->from ? bind_relation(*select->from, context, outer) : From();
-    rows = bind_select(*select, query.ordering, select->from ? &from : nullptr, context, outer);
-  } else {
-    rows = as_rows(bind_ordering(bind_body(query.body, context, outer), query.ordering, context, outer), context);
-  }
-  context.common_tables.resize(visible_before);
-  rows.sql.insert(0, with);
-  return rows;
+    return bind_select(*select, query.ordering, select->from ? &from : nullptr, context, outer);
+  });
 }
 
 Translation translate(const sql::Query& query, std::span<const policy::Parameter> parameters,

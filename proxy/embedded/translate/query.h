@@ -45,8 +45,7 @@ From bind_step(const From& from, const sql::Unpivot& unpivot, Context& context, 
 
 // set_operations.cpp
 Rows combine(std::vector<Rows> operands, std::span<const sql::SetOperator> operators, Context& context);
-// Adds them to the context, and returns "WITH ... ".
-std::string bind_common_tables(const sql::With& with, Context& context, const Scope* outer);
+Rows with_common_tables(const sql::With& with, Context& context, const Scope* outer, const std::function<Rows()>& body);
 
 // pipeline.cpp
 From bind_pipeline(const sql::Pipeline& pipeline, Context& context, const Scope* outer);

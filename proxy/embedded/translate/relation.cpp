@@ -26,16 +26,16 @@ From bind_table(const sql::Table& table, Context& context) {
   if (parts.size() == 2) throw Unsupported("reading a path");
   for (CommonTable& common : context.common_tables | std::views::reverse) {
     if (parts.size() != 1 || common.key != sql::fold_case(parts[0])) continue;
-    if (common.is_growing && common.used) throw Unsupported("a recursive table that reads itself twice");
-    common.used = true;
+    if (++common.uses > 1 && common.definition.empty()) throw Unsupported("a recursive table that reads itself twice");
     for (const Column& column : common.columns) add(column.name, column.type);
-    return scan(common.sql, std::move(columns), context);
+    return scan(common.name, std::move(columns), context);
   }
   const auto found = parts.size() == 3 ? context.tables.find({parts[0], parts[1], parts[2]}) : context.tables.end();
   if (found == context.tables.end()) {
     throw SqlError("TABLE_OR_VIEW_NOT_FOUND", "The table or view " + sql::quote_name(parts) +
                                                   " cannot be found. Check its spelling, schema and catalog.");
   }
+  for (const auto& check : found->second.checks) check();
   for (const Type& type : found->second.types) add(found->second.info->columns[columns.size()].name, type);
   return scan(found->second.source, std::move(columns), context);
 }

@@ -23,7 +23,8 @@ Bound cast_rule(Invocation& call) {
 // The kernels round, bround, ceil and floor.
 Bound rounded(Invocation& call, std::string_view kernel) {
   Type type = call.type(0);
-  const int places = static_cast<int>(std::clamp<std::int64_t>(call.constant(1).whole(), -400, 400));
+  if (std::abs(call.constant(1).whole()) > 400) throw Unsupported("rounding to more than 400 places");
+  const auto places = static_cast<int>(call.constant(1).whole());
   if (type.is(Kind::decimal)) {
     const int whole = type.precision - type.scale + 1, scale = std::clamp(places, 0, type.scale);
     type = Type::decimal(std::max(whole, 1 - places) + scale, scale);
@@ -56,6 +57,8 @@ Bound decode_rule(Invocation& call) {
     for (std::size_t i = 0; i + 1 < parts.size(); i += 2) {
       parts[i] = apply_operator(call.context(), sql::BinaryOperator::null_safe_equal, call.arguments[0], parts[i]);
     }
+    // The default that is left out counts as a string when Spark finds the result's type.
+    if (parts.size() % 2 == 0) parts.push_back(literal({}, Kind::string));
     return make_case(call.context(), std::move(parts));
   });
 }
@@ -85,10 +88,36 @@ Bound concat_ws_rule(Invocation& call) {
   return call_kernel(call.context(), "concat_ws", call.arguments, Kind::string);
 }
 
+Bound to_char_rule(Invocation& call) {
+  const Bound exact = convert(call.context(), call.arguments[0], as_decimal(call.type(0)));
+  return call_kernel(call.context(), "to_char", {exact, call.arguments[1]}, Kind::string);
+}
+
+Bound to_number_rule(Invocation& call) {
+  const std::string format = sql::ascii_upper_case(call.constant(1).text());
+  const auto digits_from = [&](std::size_t start) {
+    return static_cast<int>(std::ranges::count_if(format.substr(std::min(start, format.size())),
+                                                  [](char mark) { return mark == '0' || mark == '9'; }));
+  };
+  if (digits_from(0) == 0 || digits_from(0) > max_precision) throw Unsupported("the number format '" + format + "'");
+  return call_kernel(call.context(), call.name, call.arguments,
+                     Type::decimal(digits_from(0), digits_from(format.find_first_of(".D"))));
+}
+
 Bound now_rule(Invocation& call) {
   const std::int64_t now = call.context().now;
   if (call.name == "current_date" || call.name == "curdate") return literal(date_of(now), Kind::date);
   return literal(now, call.name == "localtimestamp" ? Kind::timestamp_ntz : Kind::timestamp);
+}
+
+Bound by_unit_rule(Invocation& call) {
+  if (call.syntax->arguments[0].value.as<sql::TimeUnit>() == nullptr) {
+    throw SqlError("INVALID_PARAMETER_VALUE",
+                   "With three arguments, " + call.name + " starts with a unit without quotes, such as DAY.");
+  }
+  const bool adds = call.name.ends_with("add");
+  return call_kernel(call.context(), adds ? "timestampadd" : "timestampdiff", call.arguments,
+                     adds ? call.type(2) : Kind::bigint);
 }
 
 Bound date_part_rule(Invocation& call) {
@@ -139,10 +168,16 @@ constexpr Rule rules[] = {
     {"decode", decode_rule},
     {"concat", concat_rule},
     {"concat_ws", concat_ws_rule},
+    {"to_char", to_char_rule},
+    {"to_number", to_number_rule},
     {"now", now_rule},
+    {"by_unit", by_unit_rule},
     {"date_part", date_part_rule},
     {"typeof", [](Invocation& call) { return literal(lower_name_of(call.type(0)), Kind::string); }},
-    {"refuse", [](Invocation& call) -> Bound { throw Unsupported(call.name + " of this type"); }},
+    {"refuse",
+     [](Invocation& call) -> Bound {
+       throw Unsupported((call.name == "_add_interval" ? "make_interval" : call.name) + " with these arguments");
+     }},
 };
 
 }  // namespace

@@ -56,7 +56,8 @@ std::string ordering_sql(const sql::Ordering& ordering, std::span<const Column> 
 
 // DuckDB would read a bare number as a position.
 std::string never_a_position(const Bound& key) {
-  return key.sql.front() == 'c' || key.sql.back() == ')' ? key.sql : cast_sql(key.sql, key.type);
+  const bool is_bare = key.sql.find_first_of("'0123456789") == 0 || key.sql == "true" || key.sql == "false";
+  return is_bare ? cast_sql(key.sql, key.type) : key.sql;
 }
 
 class SelectBinder {
@@ -80,7 +81,10 @@ class SelectBinder {
 
     const std::string group_by = select_.group_by ? bind_group_by(*select_.group_by) : "";
     std::string later;
-    if (select_.having) later += " HAVING " + bind_condition(*select_.having, scope(Precedence::grouped_column));
+    // Databricks gives no grand total of no rows.
+    if (has_sets_) later += " HAVING count(*) > 0";
+    if (select_.having)
+      later += (has_sets_ ? " AND " : " HAVING ") + bind_condition(*select_.having, scope(Precedence::grouped_column));
     const bool groups = select_.group_by || select_.having || findings_.aggregates > 0;
     if (select_.qualify)
       later += " QUALIFY " +
@@ -95,13 +99,22 @@ class SelectBinder {
     std::size_t index = 0;
     const std::string list =
         joined(items_, ", ", [&](const Column& item) { return item.sql + " AS " + outputs_[index++].sql; });
-    return {(select_.distinct ? "SELECT DISTINCT " : "SELECT ") + list + clauses + later, std::move(outputs_)};
+    return {(select_.distinct ? "SELECT DISTINCT " : "SELECT ") + with_keys(list) + clauses + with_keys(later),
+            std::move(outputs_)};
   }
 
  private:
   Scope scope(Precedence precedence) {
     return {context_, plain_.columns, plain_.outer, &findings_,
             items_,   precedence,     group_keys_,  select_.windows.empty() ? ordering_.windows : select_.windows};
+  }
+
+  std::string with_keys(const std::string& sql) {
+    if (!sql.contains(all_group_keys)) return sql;
+    const std::string keys = joined(group_keys_);
+    std::string out;
+    for (const char letter : sql) out += letter == all_group_keys ? context_.copy_of(keys) : std::string(1, letter);
+    return out;
   }
 
   void add_item(const sql::NamedExpr& item) {
@@ -133,15 +146,15 @@ class SelectBinder {
     if (is_volatile(key.sql)) throw Unsupported("GROUP BY a random value");
     if (key.type.contains(Kind::map)) throw Unsupported("GROUP BY a map");
     const std::string sql = never_a_position(key);
-    if (in_set && sql != key.sql && !sql.starts_with("CAST(CASE"))
-      throw Unsupported("a constant in ROLLUP, CUBE or GROUPING SETS");
-    group_keys_.push_back(key.sql);
+    if (in_set && sql != key.sql) throw Unsupported("a constant in ROLLUP, CUBE or GROUPING SETS");
+    if (!std::ranges::contains(group_keys_, key.sql)) group_keys_.push_back(key.sql);
     return sql;
   }
 
   std::string group_key(const sql::Expr& key, bool in_set) {
     const auto each = [&](const auto& inner) { return group_key(inner, true); };
     if (const auto* grouping = key.as<sql::Grouping>()) {
+      has_sets_ = true;
       constexpr std::array<const char*, 3> words{"ROLLUP (", "CUBE (", "GROUPING SETS ("};
       return words[static_cast<std::size_t>(grouping->kind)] + joined(grouping->sets, ", ", each) + ")";
     }
@@ -174,6 +187,7 @@ class SelectBinder {
       return sets;
     }
     if (group_by.suffix == sql::GroupSuffix::none) return joined(keys);
+    has_sets_ = true;
     return (group_by.suffix == sql::GroupSuffix::with_rollup ? "ROLLUP (" : "CUBE (") + joined(keys) + ")";
   }
 
@@ -208,6 +222,7 @@ class SelectBinder {
   Columns items_, outputs_;
   std::vector<std::string> group_keys_;
   bool generates_ = false;
+  bool has_sets_ = false;
 };
 
 }  // namespace

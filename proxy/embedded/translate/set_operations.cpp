@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <ranges>
 
 #include "grammar/text.h"
 #include "proxy/embedded/translate/query.h"
@@ -52,22 +53,20 @@ Rows combine_run(std::span<Rows> run, sql::SetOperator op, Context& context) {
           std::move(run[0].columns)};
 }
 
-// Absent if the table does not read itself. A last column counts the steps, as Databricks limits them.
-std::optional<std::string> bind_recursive(const sql::Cte& table, const std::string& name, Context& context,
-                                          const Scope* outer) {
+// False if the table does not read itself. A last column counts the steps, as Databricks limits them.
+bool bind_recursive(const sql::Cte& table, const std::string& name, Context& context, const Scope* outer) {
   const auto* both = std::get_if<sql::SetOperation>(&table.query->body);
   if (both == nullptr || both->operands.size() != 2 || !table.query->with.tables.empty() ||
       !sql::is_empty(table.query->ordering))
-    return std::nullopt;
+    return false;
   const Rows anchor = bind_query(both->operands[0], context, outer);
-  CommonTable& common = context.common_tables.emplace_back(sql::fold_case(table.name), name, anchor.columns, true);
+  CommonTable& common = context.common_tables.emplace_back(sql::fold_case(table.name), name, anchor.columns);
   rename(common.columns, table.columns);
   Rows step = bind_query(both->operands[1], context, outer);
-  common.is_growing = false;
-  if (!common.used) {
+  if (common.uses == 0) {
     context.copy_of(anchor.sql + step.sql);
     context.common_tables.pop_back();
-    return std::nullopt;
+    return false;
   }
   if (both->operators[0].kind != sql::SetOperatorKind::union_ || !both->operators[0].all) {
     throw SqlError("UNION_NOT_SUPPORTED_IN_RECURSIVE_CTE", "A recursive table needs UNION ALL.");
@@ -85,9 +84,10 @@ std::optional<std::string> bind_recursive(const sql::Cte& table, const std::stri
               Kind::integer);
   const Bound next = call_kernel(
       context, "next_level", {{"(SELECT max(" + level + ") FROM " + name + ")", Kind::integer}, limit}, Kind::integer);
-  common.sql = "(SELECT * FROM " + name + " WHERE " + level + " >= 0)";
-  return "SELECT *, 0 AS " + level + " FROM (" + anchor.sql + ") UNION ALL SELECT *, " + next.sql + " FROM (" +
-         converted(std::move(step), types, context).sql + ")";
+  common.definition = "SELECT *, 0 AS " + level + " FROM (" + anchor.sql + ") UNION ALL SELECT *, " + next.sql +
+                      " FROM (" + converted(std::move(step), types, context).sql + ")";
+  common.uses = 0;
+  return true;
 }
 
 }  // namespace
@@ -105,18 +105,26 @@ Rows combine(std::vector<Rows> operands, std::span<const sql::SetOperator> opera
   return std::move(operands.back());
 }
 
-std::string bind_common_tables(const sql::With& with, Context& context, const Scope* outer) {
-  if (with.tables.empty()) return "";
-  const auto define = [&](const sql::Cte& table) {
+Rows with_common_tables(const sql::With& with, Context& context, const Scope* outer,
+                        const std::function<Rows()>& body) {
+  if (with.tables.empty()) return body();
+  const std::size_t visible_before = context.common_tables.size();
+  for (const sql::Cte& table : with.tables) {
     const std::string name = context.fresh('w');
-    if (const auto recursive = with.recursive ? bind_recursive(table, name, context, outer) : std::nullopt)
-      return name + " AS (" + *recursive + ")";
+    if (with.recursive && bind_recursive(table, name, context, outer)) continue;
     Rows rows = bind_query(*table.query, context, outer);
     rename(rows.columns, table.columns);
-    context.common_tables.emplace_back(sql::fold_case(table.name), name, std::move(rows.columns));
-    return name + " AS (" + rows.sql + ")";
+    context.common_tables.emplace_back(sql::fold_case(table.name), name, std::move(rows.columns), std::move(rows.sql));
+  }
+  Rows rows = body();
+  // DuckDB might copy a table's plan to each use, which doubles with each table that uses the one before twice.
+  const auto define = [](const CommonTable& table) {
+    return table.name + (table.uses > 1 ? " AS MATERIALIZED (" : " AS (") + table.definition + ")";
   };
-  return (with.recursive ? "WITH RECURSIVE " : "WITH ") + joined(with.tables, ", ", define) + " ";
+  rows.sql.insert(0, (with.recursive ? "WITH RECURSIVE " : "WITH ") +
+                         joined(context.common_tables | std::views::drop(visible_before), ", ", define) + " ");
+  context.common_tables.resize(visible_before);
+  return rows;
 }
 
 }  // namespace sluice::proxy::embedded

@@ -53,7 +53,7 @@ std::string direction_of(const sql::SortKey& key) {
   return std::string(descends ? " DESC" : " ASC") + (nulls_first ? " NULLS FIRST" : " NULLS LAST");
 }
 
-Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order) {
+Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order, const std::string& implied_frame) {
   const sql::Window& definition = definition_of(window, scope.windows);
   Bound all;
   const auto append = [&](const std::string& lead, const std::string& sql, const std::string& label) {
@@ -80,7 +80,7 @@ Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_orde
   } else if (keys.empty()) {
     all.label += " ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING";
   } else {
-    all.label += std::string(needs_order ? " ROWS" : " RANGE") + " BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW";
+    all.label += implied_frame.empty() ? " RANGE BETWEEN UNBOUNDED PRECEDING AND CURRENT ROW" : implied_frame;
   }
   if (window.name) scope.context.copy_of(all.sql);
   return {" OVER (" + all.sql + ")", {}, " OVER (" + all.label.substr(1) + ")"};

@@ -21,6 +21,7 @@ constexpr std::string_view all_digits = "0123456789";
 std::string fraction_text(std::int64_t micros, std::size_t least) {
   std::string text = padded(micros, 6);
   while (text.size() > least && text.back() == '0') text.pop_back();
+  if (least > 0 && text.size() > least) text.resize(6, '0');
   return text.empty() ? text : '.' + text;
 }
 

@@ -37,7 +37,7 @@ std::optional<std::int64_t> parse_timestamp(std::string_view text, bool apply_zo
 std::optional<std::int64_t> parse_interval(std::string_view text, const Type& type);
 
 std::string date_text(std::int64_t date);
-// The fraction has no trailing zeros beyond its least number of digits.
+// The fraction has no trailing zeros, or else `least_fraction` digits, and all six if it needs more.
 std::string timestamp_text(std::int64_t timestamp, char separator = ' ', std::size_t least_fraction = 0);
 std::string interval_text(std::int64_t amount, const Type& type);
 

@@ -15,13 +15,7 @@ namespace sluice::proxy::embedded {
 namespace {
 
 [[noreturn]] void fail(bool overflow, const Value& value, const Type& from, const Type& to) {
-  constexpr std::size_t shown_bytes = 200;
-  std::string shown = text_of(value, from);
-  if (shown.size() > shown_bytes) {
-    shown.resize(shown_bytes);
-    shown.resize(sql::first_invalid_utf8(shown).value_or(shown_bytes));
-    shown += "...";
-  }
+  const std::string shown = shortened(text_of(value, from), 200);
   throw SqlError(overflow ? "CAST_OVERFLOW" : "CAST_INVALID_INPUT",
                  "The value " + (from.is(Kind::string) ? "'" + shown + "'" : shown) + " of the type " + quoted(from) +
                      " cannot be cast to " + quoted(to) +
@@ -130,6 +124,15 @@ bool survives_a_double(Decimal number) {
   return back.digits == number.digits && back.scale == number.scale;
 }
 
+// Spark writes \u001F, and to_json makes that visible.
+void append_quoted(std::string& out, std::string_view text, JsonStyle style) {
+  std::size_t at = out.size();
+  append_json_string(out, text);
+  for (; style == JsonStyle::to_json && (at = out.find('\\', at)) != std::string::npos; at += 2) {
+    if (out[at + 1] == 'u') out.replace(at + 2, 4, sql::ascii_upper_case(out.substr(at + 2, 4)));
+  }
+}
+
 void append_json_container(std::string& out, const Value& value, const Type& type, JsonStyle style) {
   out += type.is(Kind::array) ? '[' : '{';
   const std::size_t start = out.size();
@@ -145,7 +148,7 @@ void append_json_container(std::string& out, const Value& value, const Type& typ
     if (is_map && style == JsonStyle::to_json && type.key().kind > Kind::string) {
       throw Unsupported("to_json of a map with keys of type " + name_of(type.key()));
     }
-    append_json_string(out, is_map ? text_of(item.items()[0], type.key()) : type.names[i]);
+    append_quoted(out, is_map ? text_of(item.items()[0], type.key()) : type.names[i], style);
     out += ':';
     append_json(out, is_map ? item.items()[1] : item, is_map ? type.value() : type.children[i], style);
   }
@@ -201,7 +204,7 @@ void append_json(std::string& out, const Value& value, const Type& type, JsonSty
   if (value.is_null() || type.is(Kind::boolean)) {
     out += text_of(value, type);
   } else if (type.is(Kind::string)) {
-    append_json_string(out, value.text());
+    append_quoted(out, value.text(), style);
   } else if (type.is_nested()) {
     append_json_container(out, value, type, style);
   } else if (type.is(Kind::binary)) {
@@ -224,6 +227,13 @@ std::string_view trimmed(std::string_view text) {
   while (!text.empty() && blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && blank(text.back())) text.remove_suffix(1);
   return text;
+}
+
+std::string shortened(std::string text, std::size_t max_bytes) {
+  if (text.size() <= max_bytes) return text;
+  text.resize(max_bytes);
+  text.resize(sql::first_invalid_utf8(text).value_or(max_bytes));
+  return text + "...";
 }
 
 std::string hex_of(std::string_view bytes) {

@@ -17,6 +17,8 @@ void append_json(std::string& out, const Value& value, const Type& type, JsonSty
 
 // Without the spaces and control characters at its ends.
 std::string_view trimmed(std::string_view text);
+// Cut between characters and ended with "...", if it is longer.
+std::string shortened(std::string text, std::size_t max_bytes);
 std::string hex_of(std::string_view bytes);
 std::optional<std::string> from_hex(std::string_view text);
 std::string base64_of(std::string_view bytes);

@@ -87,6 +87,14 @@ Type decimal_from(const std::vector<std::string>& arguments) {
   return Type::decimal(sizes[0], sizes[1]);
 }
 
+// Returns how many types it is made of. A struct of the one before it twice would double with each step.
+std::size_t check_bounds(const Type& type, int depth = 0) {
+  std::size_t parts = 1;
+  for (const Type& child : type.children) parts += check_bounds(child, depth + 1);
+  if (parts > 10'000 || depth > 100) throw TooLarge("A type has more than 10,000 parts, or more than 100 levels.");
+  return parts;
+}
+
 Type common_number(const Type& narrow, const Type& wide) {
   if (wide.is_floating()) return Kind::double_;
   if (wide.is_integral()) return wide;
@@ -136,6 +144,7 @@ Type Type::interval(Unit first, Unit last) {
 Type Type::array(const Type& element) {
   Type type(Kind::array);
   type.children = {element};
+  check_bounds(type);
   return type;
 }
 
@@ -151,6 +160,7 @@ Type Type::structure(std::vector<Type> fields, std::vector<std::string> names) {
   while (names.size() < fields.size()) names.push_back("col" + std::to_string(names.size() + 1));
   type.children = std::move(fields);
   type.names = std::move(names);
+  check_bounds(type);
   return type;
 }
 

@@ -1,0 +1,131 @@
+#include <fstream>
+
+#include "embedded_fixture.h"
+#include "proxy/crypto.h"
+#include "proxy/embedded/engine/database.h"
+
+namespace sluice::proxy {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Files : public testing::Test {
+ protected:
+  void SetUp() override { fs::create_directories(folder); }
+  void TearDown() override { fs::remove_all(folder); }
+
+  void write(const std::string& name, const std::string& text) const {
+    fs::create_directories((folder / name).parent_path());
+    std::ofstream(folder / name, std::ios::binary) << text;
+  }
+
+  // Runs DuckDB's own SQL, with @ for the folder.
+  void prepare(const std::vector<std::string>& statements) const {
+    const embedded::Database database(100'000'000);
+    embedded::Connection connection(database);
+    for (std::string sql : statements)
+      connection.run(sql.contains('@') ? sql.replace(sql.find('@'), 1, folder.string()) : sql);
+  }
+
+  // The answer for one table, or why the warehouse does not start.
+  std::string served(const std::string& table, const std::string& sql = "SELECT * FROM main.s.t") const {
+    try {
+      return Embedded("{tables: {main.s.t: " + table + "}}", folder).rows(sql);
+    } catch (const policy::ConfigError& error) {
+      return error.what();
+    }
+  }
+
+  std::string csv(const std::string& text, const std::string& keys = "") const {
+    write("t.csv", text);
+    return served("{path: t.csv" + keys + "}", "SELECT id, name, price, day FROM main.s.t");
+  }
+
+  const fs::path folder = fs::temp_directory_path() / ("sluice-" + random_hex(8));
+};
+
+TEST_F(Files, CsvAsPeopleSaveItGivesOneResult) {
+  const std::string wanted = R"([[1,"Zoë, B",1234.5,"2026-02-01"],[2,null,7.0,"2026-02-03"]])";
+  const std::string rows = "1,\"Zoë, B\",1234.5,2026-02-01\n2,,7,2026-02-03\n";
+  EXPECT_EQ(csv("id,name,price,day\n" + rows), wanted);
+  EXPECT_EQ(csv("\xEF\xBB\xBFid;name;price;day\r\n1;Zoë, B;1234.5;2026-02-01\r\n2;;7;2026-02-03\r\n"), wanted);
+  EXPECT_EQ(csv("Price list\n\nid,name,price,day\n" + rows), wanted);
+  EXPECT_EQ(csv("Price list,,,\nid,name,price,day\n" + rows, ", csv: {skip_rows: 1}"), wanted);
+  EXPECT_EQ(csv("id;name;price;day\n1;Zo\xEB, B;1.234,5;01.02.2026\n2;n/a;7;03.02.2026\n",
+                ", csv: {encoding: latin-1, decimal_separator: ',', thousands_separator: ., date_format: '%d.%m.%Y', "
+                "null_text: n/a}"),
+            wanted);
+  EXPECT_EQ(csv("id,name,price,day\n1,a,1.5,01/02/2026\n2,b,2,28/02/2026\n",
+                ", columns: {id: {type: STRING}, price: {type: 'DECIMAL(5,2)'}}"),
+            R"([["1","a",1.50,"2026-02-01"],["2","b",2.00,"2026-02-28"]])");
+}
+
+TEST_F(Files, CsvThatCouldBeMisreadStopsTheStart) {
+  EXPECT_HOLDS(csv("Price list,,,\nid,name,price,day\n1,a,1,2026-02-01\n"),
+               "warehouse.tables.main.s.t: line 1 does not look like the columns' names");
+  EXPECT_HOLDS(csv("1,a,1,2026-02-01\n2,b,1,2026-02-01\n"), "csv.header");
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,01/02/2026\n"),
+               "the column day holds '01/02/2026': it can be read in several orders");
+  EXPECT_HOLDS(csv("id;name;price;day\n1;a;1,5;2026-02-01\n2;b;7;2026-02-01\n"), "the column price holds '1,5'");
+  EXPECT_HOLDS(csv("id;name;price;day\n1;a;1.234;2026-02-01\n"), "the point may mark thousands");
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,2026-02-01\nTotal,,1,\n"), "the column id holds 'Total'");
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,2026-02-01\n  \n2,b,1,2026-02-01\n"), "different numbers of fields");
+  EXPECT_HOLDS(csv(""), "is empty");
+  EXPECT_HOLDS(served("absent.csv"), "there is no file or folder");
+}
+
+TEST_F(Files, FoldersAreOneTable) {
+  write("days/year=2025/a.csv", "n,m\n1,x\n");
+  write("days/year=2026/b.csv", "m;n\ny;2\n");
+  write("days/_SUCCESS", "");
+  EXPECT_EQ(served("days", "SELECT * FROM main.s.t ORDER BY n"), R"([[1,"x",2025],[2,"y",2026]])");
+  write("days/notes.txt", "");
+  EXPECT_HOLDS(served("days"), "notes.txt does not show its format");
+}
+
+TEST_F(Files, JsonKeepsItsNestingAndText) {
+  write("t.jsonl",
+        R"({"who": {"name": "Zoë", "tags": ["a"]}, "day": "01-02-2026", "id": "6F9619FF-8B86-D011-B42D-00C04FC964FF"})"
+        "\n"
+        R"({"who": null, "late": 1})");
+  EXPECT_EQ(
+      served("t.jsonl", "SELECT who, who.tags[0], day, id, late FROM main.s.t"),
+      R"([[{"name":"Zoë","tags":["a"]},"a","01-02-2026","6F9619FF-8B86-D011-B42D-00C04FC964FF",null],[null,null,null,null,1]])");
+}
+
+TEST_F(Files, ParquetHasDatabricksTypes) {
+  prepare(
+      {"COPY (SELECT 200::UTINYINT AS u, MAP {'k': [{'x': 1.5}]} AS m, TIMESTAMPTZ '2026-03-01 10:00:00+02' AS at, "
+       "TIME '10:00' AS t) TO '@/t.parquet'"});
+  EXPECT_EQ(
+      served("t.parquet", "SELECT *, m['k'][0].x, typeof(struct(*)) FROM main.s.t"),
+      R"x([[200,{"k":[{"x":1.5}]},"2026-03-01T08:00:00.000Z","10:00:00",1.5,"struct<u:smallint,m:map<string,array<struct<x:decimal(2,1)>>>,at:timestamp,t:string>"]])x");
+}
+
+TEST_F(Files, ADuckDBFileIsACatalogWithItsComments) {
+  prepare({"ATTACH '@/shop.duckdb' AS shop", "CREATE SCHEMA shop.Sales",
+           "CREATE TABLE shop.Sales.Orders (id INT PRIMARY KEY, note VARCHAR COLLATE NOCASE)",
+           "INSERT INTO shop.Sales.Orders VALUES (1, 'a'), (2, 'A')",
+           "COMMENT ON COLUMN shop.Sales.Orders.note IS 'Free text.'"});
+  const Embedded embedded("{databases: {main: shop.duckdb}}", folder);
+  EXPECT_EQ(embedded.rows("SELECT id FROM main.sales.orders WHERE note = 'a'"), "[[1]]");
+  const auto table = run_blocking(embedded.warehouse->table({"main", "sales", "orders"}, embedded.errand)).value();
+  EXPECT_EQ(table->primary_key, std::vector<std::string>{"id"});
+  EXPECT_EQ(table->columns.at(1).comment, "Free text.");
+}
+
+TEST_F(Files, AFileThatChangesGivesAnErrorWithoutItsPath) {
+  write("secret-name.csv", "id,n\n1,2\n");
+  const Embedded embedded("{tables: {main.s.t: secret-name.csv}}", folder);
+  const std::string wanted =
+      "[FAILED_READ_FILE] A file behind one of the tables cannot be read. Sluice's log has the cause.";
+  write("secret-name.csv", "id,n\n1,2\nx,3\n");
+  EXPECT_EQ(embedded.rows("SELECT * FROM main.s.t"), wanted);
+  write("secret-name.csv", "n,id\n2,1\n");
+  EXPECT_EQ(embedded.rows("SELECT * FROM main.s.t"), wanted);
+  fs::remove(folder / "secret-name.csv");
+  EXPECT_EQ(embedded.rows("SELECT * FROM main.s.t"), wanted);
+}
+
+}  // namespace
+}  // namespace sluice::proxy
