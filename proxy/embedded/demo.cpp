@@ -1,6 +1,6 @@
 #include "proxy/embedded/demo.h"
 
-#include <ranges>
+#include <algorithm>
 
 namespace sluice::proxy::embedded {
 namespace {
@@ -12,6 +12,26 @@ constexpr std::string_view demo_sql =
 const policy::ObjectName carriers{"samples", "logistics", "carriers"}, lanes{"samples", "logistics", "lanes"},
     shipments{"samples", "logistics", "shipments"}, customers{"samples", "crm", "customers"},
     salaries{"samples", "hr", "salaries"};
+
+// A table is filled when it is first read, so that the start waits for none.
+class Script {
+ public:
+  explicit Script(const Database& database) : database_(database) {}
+
+  void run_past(std::size_t place) {
+    const std::scoped_lock lock(mutex_);
+    while (done_ <= place) {
+      const std::size_t end = std::min(demo_sql.find("\n\n", done_ + 1), demo_sql.size());
+      Connection(database_).run(std::string(demo_sql.substr(done_, end - done_)));
+      done_ = end;
+    }
+  }
+
+ private:
+  const Database& database_;
+  std::mutex mutex_;
+  std::size_t done_ = 0;
+};
 
 struct DemoColumn {
   const char* name;
@@ -74,12 +94,13 @@ void add_tables(Contents& contents) {
 
 }  // namespace
 
-Contents create_demo(Connection& connection) {
-  for (const auto statement : std::views::split(demo_sql, std::string_view("\n\n"))) {
-    connection.run({statement.begin(), statement.end()});
-  }
+Contents create_demo(const Database& database) {
   Contents contents{{"samples", "logistics"}};
   add_tables(contents);
+  const auto script = std::make_shared<Script>(database);
+  for (auto& [name, table] : contents.tables) {
+    table.before_use = {[script, place = demo_sql.find("CREATE TABLE " + name.name)] { script->run_past(place); }};
+  }
   contents.comments = {{"samples", "Invented data for trying Sluice."},
                        {"samples.logistics", "Freight: carriers, lanes and shipments."},
                        {"samples.crm", "Customers and how to reach them."},

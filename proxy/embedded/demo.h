@@ -5,6 +5,6 @@
 
 namespace sluice::proxy::embedded {
 
-Contents create_demo(Connection& connection);
+Contents create_demo(const Database& database);
 
 }  // namespace sluice::proxy::embedded

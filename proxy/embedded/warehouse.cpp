@@ -26,7 +26,7 @@ class EmbeddedWarehouse final : public Warehouse {
  public:
   explicit EmbeddedWarehouse(const EmbeddedSettings& settings) : database_(settings.memory_bytes) {
     Connection connection(database_);
-    contents_ = settings.demo ? create_demo(connection) : open_files(settings, connection);
+    contents_ = settings.demo ? create_demo(database_) : open_files(settings, connection);
     database_.lock(contents_.files);
   }
 

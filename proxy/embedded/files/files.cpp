@@ -154,7 +154,7 @@ class Opener {
   }
 
   policy::TableInfo serve(policy::TableInfo info, const std::string& source, Kind plain_timestamp) {
-    StoredTable table{.source = "served_" + std::to_string(++names_), .checks = std::exchange(checks_, {})};
+    StoredTable table{.source = "served_" + std::to_string(++names_), .before_use = std::exchange(checks_, {})};
     std::vector<std::string> items;
     for (const auto& [name, type] : connection_.columns_of("FROM " + source)) {
       const Conformed column = conform(engine_name(name), type.get(), plain_timestamp);

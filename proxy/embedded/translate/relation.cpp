@@ -35,7 +35,7 @@ From bind_table(const sql::Table& table, Context& context) {
     throw SqlError("TABLE_OR_VIEW_NOT_FOUND", "The table or view " + sql::quote_name(parts) +
                                                   " cannot be found. Check its spelling, schema and catalog.");
   }
-  for (const auto& check : found->second.checks) check();
+  for (const auto& prepare : found->second.before_use) prepare();
   for (const Type& type : found->second.types) add(found->second.info->columns[columns.size()].name, type);
   return scan(found->second.source, std::move(columns), context);
 }

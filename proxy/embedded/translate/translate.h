@@ -15,9 +15,10 @@ namespace sluice::proxy::embedded {
 
 struct StoredTable {
   std::shared_ptr<const policy::TableInfo> info;
-  std::vector<Type> types;                    // Of info's columns.
-  std::string source;                         // For DuckDB's FROM. Its columns are stored as storage_of(type) says.
-  std::vector<std::function<void()>> checks;  // Each throws if a file can no longer be read as it was at the start.
+  std::vector<Type> types;  // Of info's columns.
+  std::string source;       // For DuckDB's FROM. Its columns are stored as storage_of(type) says.
+  // These make it ready to be read, or throw if a file can no longer be read as it was at the start.
+  std::vector<std::function<void()>> before_use;
 };
 using StoredTables = std::map<policy::ObjectName, StoredTable>;
 

@@ -248,7 +248,8 @@ std::optional<std::string> from_hex(std::string_view text) {
   while (!text.empty()) {
     const std::size_t width = 2 - text.size() % 2;
     unsigned char byte = 0;
-    if (std::from_chars(text.data(), text.data() + width, byte, 16).ptr != text.data() + width) return std::nullopt;
+    const char* const start = &text.front();
+    if (std::from_chars(start, start + width, byte, 16).ptr != start + width) return std::nullopt;
     bytes += static_cast<char>(byte);
     text.remove_prefix(width);
   }
