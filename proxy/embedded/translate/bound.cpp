@@ -29,7 +29,7 @@ std::string from_engine_text(const std::string& text, const Type& type) {
 
 std::string literal_sql(const Value& value, const Type& type) {
   if (value.is_null()) return cast_sql("NULL", type);
-  const std::string text = engine_text(value, type);
+  std::string text = engine_text(value, type);
   if (type.is(Kind::boolean) || (type.is(Kind::integer) && value.whole() >= 0)) return text;
   return type.is(Kind::string) ? engine_string(text) : from_engine_text(engine_string(text), type);
 }
@@ -83,7 +83,7 @@ Column Context::fresh_column(std::string name, Type type) {
   return column;
 }
 
-const std::string& Context::copy_of(const std::string& sql) {
+std::string Context::copy_of(std::string sql) {
   copied_bytes += sql.size();
   if (copied_bytes > max_copied_bytes)
     throw TooLarge("The statement grows too large once its aliases and stars are written out.");

@@ -55,7 +55,7 @@ struct Context {
   // A column with a generated name of its own, so that no SQL needs a qualifier.
   Column fresh_column(std::string name, Type type);
   // Call for SQL that is written more than once. It keeps the whole within a fixed size.
-  const std::string& copy_of(const std::string& sql);
+  std::string copy_of(std::string sql);
 };
 
 // What follows an aggregate or window function.
