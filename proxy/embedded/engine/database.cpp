@@ -1,6 +1,7 @@
 #include "proxy/embedded/engine/database.h"
 
 #include <algorithm>
+#include <tuple>
 
 #include "proxy/embedded/engine/vectors.h"
 #include "proxy/embedded/values/cast.h"
@@ -26,6 +27,13 @@ std::vector<VectorReader> readers_of(duck::Chunk* chunk, Index first, std::span<
   readers.reserve(types.size());
   for (const Type& type : types) readers.emplace_back(duckdb_data_chunk_get_vector(chunk, first++), type);
   return readers;
+}
+
+// A streamed query that is left unread goes on running, kernels and all, until its connection starts on another.
+void abandon_query(duck::Connection* connection) {
+  duckdb_interrupt(connection);
+  duck::Owned<duck::Prepared, duck::duckdb_destroy_prepare> next;
+  duckdb_prepare(connection, "SELECT 1", std::out_ptr(next));
 }
 
 void evaluate(const KernelCall& call, const std::atomic<bool>& stopped, duck::Chunk* input, duck::Vector* output) {
@@ -89,6 +97,7 @@ void Connection::query(const std::string& sql, const std::map<std::string, std::
   const std::unique_ptr<duck::Result, decltype(&duck::duckdb_destroy_result)> owner(&result,
                                                                                     duck::duckdb_destroy_result);
   const bool started = duckdb_execute_prepared_streaming(prepared.get(), &result) == State::success;
+  std::unique_ptr<duck::Connection, decltype(&abandon_query)> unfinished(handle_.get(), abandon_query);
   std::vector<Value> row(types.size());
   while (const duck::Owned<duck::Chunk, duck::duckdb_destroy_data_chunk> chunk{started ? duckdb_fetch_chunk(result)
                                                                                        : nullptr}) {
@@ -98,6 +107,7 @@ void Connection::query(const std::string& sql, const std::map<std::string, std::
       if (!take(row)) return;
     }
   }
+  std::ignore = unfinished.release();
   if (const char* error = duckdb_result_error(&result)) throw EngineError(error);
   if (!started) throw EngineError("The statement did not start.");
 }

@@ -20,11 +20,12 @@ bool is_same(const json::value& want, const json::value& got) {
 }
 
 TEST(Answers, AreThoseRecordedFromSpark) {
+  const Embedded demo;
   std::ifstream file("tests/proxy/embedded/spark_answers.jsonl");
   int count = 0;
   for (std::string line; std::getline(file, line); ++count) {
     const json::object recorded = json::parse(line).as_object();
-    const std::string got = demo().rows(std::string(recorded.at("sql").as_string()));
+    const std::string got = demo.rows(std::string(recorded.at("sql").as_string()));
     if (recorded.contains("error")) {
       EXPECT_HOLDS(got, std::string(recorded.at("error").as_string()));
     } else {
@@ -35,12 +36,13 @@ TEST(Answers, AreThoseRecordedFromSpark) {
 }
 
 TEST(Answers, AreThoseWrittenDown) {
+  const Embedded demo;
   std::ifstream file("tests/proxy/embedded/answers.txt");
   int count = 0;
   for (std::string sql, wanted; std::getline(file, sql);) {
     if (sql.empty() || sql.starts_with('#')) continue;
     std::getline(file, wanted);
-    const std::string got = demo().rows(sql);
+    const std::string got = demo.rows(sql);
     EXPECT_TRUE(got.starts_with(wanted)) << sql << "\ngot " << got;
     ++count;
   }
@@ -48,16 +50,18 @@ TEST(Answers, AreThoseWrittenDown) {
 }
 
 TEST(Answers, HaveDatabricksNamesAndTypes) {
+  const Embedded demo;
   const auto result =
-      demo().run("SELECT CARRIER_ID, count(*), sum(cost_usd) / 2, max(ship_date) AS latest FROM shipments GROUP BY 1");
+      demo.run("SELECT CARRIER_ID, count(*), sum(cost_usd) / 2, max(ship_date) AS latest FROM shipments GROUP BY 1");
   EXPECT_HOLDS(
       result.value().to_json(),
       R"x({"columns":["CARRIER_ID","count(1)","(sum(cost_usd) / 2)","latest"],"types":["INT","BIGINT","DECIMAL(24,6)","DATE"])x");
 }
 
 TEST(Parameters, AreValuesOfTheirType) {
+  const Embedded demo;
   EXPECT_EQ(
-      demo().rows(
+      demo.rows(
           "SELECT :text, :day + 1, :price * 2, :none, typeof(:unused) FROM lanes WHERE miles > :miles LIMIT :count",
           {{"text", "'); DROP TABLE lanes; --"},
            {"day", "2026-02-28", "DATE"},
@@ -67,7 +71,7 @@ TEST(Parameters, AreValuesOfTheirType) {
            {"miles", "1000", "INT"},
            {"count", "1", "INT"}}),
       R"([["'); DROP TABLE lanes; --","2026-03-01",2.50,null,"bigint"]])");
-  EXPECT_HOLDS(demo().rows("SELECT :n", {{"n", "1.5", "INT"}}), "The value of :n is not a valid \"INT\"");
+  EXPECT_HOLDS(demo.rows("SELECT :n", {{"n", "1.5", "INT"}}), "The value of :n is not a valid \"INT\"");
 }
 
 // The list in the docs, from its first heading on.

@@ -1,4 +1,5 @@
-// An embedded warehouse behind a policy that allows every table.
+// An embedded warehouse behind a policy that allows every table. By default it holds the demo data.
+// Never make one static: DuckDB cannot close once the main thread's thread-local objects are gone.
 #pragma once
 
 #include <gtest/gtest.h>
@@ -56,11 +57,6 @@ class Embedded {
  private:
   std::shared_ptr<const policy::Access> access_;
 };
-
-inline const Embedded& demo() {
-  static const Embedded shared;
-  return shared;
-}
 
 #define EXPECT_HOLDS(text, part) EXPECT_PRED_FORMAT2(testing::IsSubstring, part, text)
 

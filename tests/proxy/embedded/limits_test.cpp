@@ -23,14 +23,16 @@ std::string repeated(int count, const std::string& pattern, const std::string& s
 }
 
 TEST(LongStatements, WithFlatChainsAreAnswered) {
-  EXPECT_EQ(demo().rows("SELECT count(*) FROM lanes WHERE " + repeated(1'500, "miles = #", " OR ")), "[[18]]");
-  EXPECT_EQ(demo().rows("SELECT count(*) FROM lanes WHERE miles IN (" + repeated(3'000, "#", ",") + ")"), "[[20]]");
-  EXPECT_EQ(demo().rows("SELECT sum(n) FROM (" + repeated(300, "SELECT # AS n", " UNION ALL ") + ")"), "[[45150]]");
-  EXPECT_EQ(demo().rows("SELECT " + repeated(1'200, "id", " + ") + " FROM range(2, 3)"), "[[2400]]");
-  EXPECT_EQ(demo().rows("SELECT length(" + repeated(1'200, "id", " || ") + ") FROM range(1)"), "[[1200]]");
+  const Embedded demo;
+  EXPECT_EQ(demo.rows("SELECT count(*) FROM lanes WHERE " + repeated(1'500, "miles = #", " OR ")), "[[18]]");
+  EXPECT_EQ(demo.rows("SELECT count(*) FROM lanes WHERE miles IN (" + repeated(3'000, "#", ",") + ")"), "[[20]]");
+  EXPECT_EQ(demo.rows("SELECT sum(n) FROM (" + repeated(300, "SELECT # AS n", " UNION ALL ") + ")"), "[[45150]]");
+  EXPECT_EQ(demo.rows("SELECT " + repeated(1'200, "id", " + ") + " FROM range(2, 3)"), "[[2400]]");
+  EXPECT_EQ(demo.rows("SELECT length(" + repeated(1'200, "id", " || ") + ") FROM range(1)"), "[[1200]]");
 }
 
 TEST(LongStatements, DoNotDoubleWithEachNestedCall) {
+  const Embedded demo;
   for (const auto& [before, after] :
        std::initializer_list<std::pair<const char*, const char*>>{{"nullif(", ", 0)"},
                                                                   {"CASE ", " WHEN 0 THEN 0 WHEN 1 THEN 1 END"},
@@ -39,28 +41,30 @@ TEST(LongStatements, DoNotDoubleWithEachNestedCall) {
                                                                   {"int(nanvl(", ", 0))"},
                                                                   {"coalesce(", ", 0)"},
                                                                   {"transform(array(", "), v -> v)[0]"}}) {
-    EXPECT_EQ(demo().rows("SELECT " + repeated(28, before, "") + "id" + repeated(28, after, "") + " FROM range(1, 2)"),
+    EXPECT_EQ(demo.rows("SELECT " + repeated(28, before, "") + "id" + repeated(28, after, "") + " FROM range(1, 2)"),
               "[[1]]")
         << before << after;
   }
 }
 
 TEST(LongStatements, DoNotDoubleWithEachCommonTable) {
+  const Embedded demo;
   std::string joins = "WITH t0 AS (SELECT id FROM range(2))", structs = joins;
   for (int i = 0; i < 30; ++i) {
     const std::string before = "t" + std::to_string(i), head = ", t" + std::to_string(i + 1) + " AS (SELECT ";
     joins += head + "id FROM " + before + " a JOIN " + before + " b USING (id))";
     structs += head + "struct(id AS a, id AS b) AS id FROM " + before + ")";
   }
-  EXPECT_EQ(demo().rows(joins + " SELECT count(*) FROM t30"), "[[2]]");
-  EXPECT_HOLDS(demo().rows(structs + " SELECT count(*) FROM t30"), "Refused (too_large)");
+  EXPECT_EQ(demo.rows(joins + " SELECT count(*) FROM t30"), "[[2]]");
+  EXPECT_HOLDS(demo.rows(structs + " SELECT count(*) FROM t30"), "Refused (too_large)");
 }
 
 TEST(LongStatements, ThatDoubleThroughAliasesAreRefused) {
+  const Embedded demo;
   std::string sql = "SELECT id AS a0";
   for (int i = 0; i < 40; ++i)
     sql += ", a" + std::to_string(i) + " + a" + std::to_string(i) + " AS a" + std::to_string(i + 1);
-  EXPECT_HOLDS(demo().rows(sql + " FROM range(1)"), "Refused (too_large)");
+  EXPECT_HOLDS(demo.rows(sql + " FROM range(1)"), "Refused (too_large)");
 }
 
 TEST(TimeLimit, StopsDuckDBAndKernelsAlike) {
@@ -97,6 +101,7 @@ TEST(Cap, CutsTheResultAndSaysSo) {
   EXPECT_TRUE(by_rows.truncated());
   embedded.options.cap.bytes = 25;
   EXPECT_EQ(embedded.rows("SELECT repeat('a', 8) FROM range(100000000000)"), R"([["aaaaaaaa"],["aaaaaaaa"]])");
+  EXPECT_EQ(embedded.rows("SELECT upper(id) FROM range(1)"), R"([["0"]])");
 }
 
 TEST(RowFilter, KeepsEveryOuterExpressionFromHiddenRows) {
@@ -128,7 +133,7 @@ TEST(LockedDatabase, ReachesNoFileExtensionOrSetting) {
 }
 
 TEST(Demo, DescribesItself) {
-  const Embedded& embedded = demo();
+  const Embedded embedded;
   const auto schemas = run_blocking(embedded.warehouse->schemas("samples", embedded.errand)).value();
   EXPECT_EQ(schemas.size(), 3U);
   for (const NamespaceInfo& schema : schemas) {
