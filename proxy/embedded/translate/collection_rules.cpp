@@ -34,7 +34,7 @@ Bound struct_rule(Invocation& call) {
   std::vector<std::string> names;
   for (const Bound& field : call.arguments) {
     // A cast keeps its column's name in a result, but not here.
-    const bool is_named = field.name && (!field.label.ends_with(')') || field.label == *field.name);
+    const bool is_named = field.name && !field.label.starts_with("CAST(") && !field.label.starts_with("TRY_CAST(");
     names.push_back(is_named ? *field.name : "col" + std::to_string(names.size() + 1));
   }
   return make_struct(call.arguments, std::move(names));
