@@ -45,6 +45,7 @@ namespace {
       message.contains("recursion depth")) {
     throw TooLarge("The statement is nested too deeply for the embedded warehouse.");
   }
+  if (message.contains("for ntile")) throw SqlError("DATATYPE_MISMATCH", "ntile needs a number of buckets above 0.");
   if (message.contains("window function")) {
     throw SqlError(
         "MISPLACED_WINDOW_FUNCTION",
