@@ -1,5 +1,6 @@
 #include "policy/setting.h"
 
+#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
@@ -8,6 +9,8 @@
 #include <map>
 #include <ranges>
 #include <span>
+#include <sstream>
+#include <utility>
 
 #include "grammar/text.h"
 
@@ -103,6 +106,38 @@ class TreeCopier {
   std::shared_ptr<const std::string> file_;
   std::size_t budget_;
 };
+
+// Notes where each document starts, and where its first value does.
+struct DocumentMarks final : YAML::EventHandler {
+  std::optional<YAML::Mark> start, value;
+
+  void note(const YAML::Mark& mark) { value = value.value_or(mark); }
+  void OnDocumentStart(const YAML::Mark& mark) override { start = mark; }
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t) override { note(mark); }
+  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t, const std::string&) override { note(mark); }
+  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
+    note(mark);
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
+    note(mark);
+  }
+  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
+  void OnDocumentEnd() override {}
+  void OnSequenceEnd() override {}
+  void OnMapEnd() override {}
+};
+
+// YAML::Load drops all after the first document, and YAML::LoadAll never returns from a stray comma.
+std::optional<int> line_of_more_text(std::string_view yaml) {
+  std::istringstream stream{std::string(yaml)};
+  YAML::Parser parser(stream);
+  int previous_start = -1;
+  for (DocumentMarks marks; parser.HandleNextDocument(marks); marks = {}) {
+    if (previous_start >= 0 && marks.value) return marks.value->line + 1;
+    if (std::exchange(previous_start, marks.start->pos) == marks.start->pos) return marks.start->line + 1;
+  }
+  return std::nullopt;
+}
 
 std::string explain(const YAML::Exception& error, std::string_view yaml) {
   auto lines = std::views::split(yaml, '\n') | std::views::drop(std::max(error.mark.line, 0));
@@ -214,14 +249,13 @@ std::optional<Quota> quota(const Setting& setting, std::span<const Unit> units, 
 Setting Setting::parse(std::string_view yaml, const std::string& file) {
   if (yaml.size() > max_file_bytes) throw ConfigError(file + ": the file is larger than 64 MiB");
   try {
-    std::vector<YAML::Node> documents = YAML::LoadAll(std::string(yaml));
-    std::erase_if(documents, [](const YAML::Node& document) { return document.IsNull(); });
-    if (documents.empty()) throw ConfigError(file + ":1: the file is empty; `sluice init` writes a starter file");
-    if (documents.size() > 1) {
-      throw ConfigError(file + ":" + std::to_string(documents[1].Mark().line + 1) +
-                        ": a second YAML document starts here; remove the `---` before it");
+    const YAML::Node document = YAML::Load(std::string(yaml));
+    if (const auto line = line_of_more_text(yaml)) {
+      throw ConfigError(file + ":" + std::to_string(*line) +
+                        ": this stands outside the file's one YAML document; remove a `---` or a stray comma");
     }
-    return Setting(TreeCopier(file, yaml.size()).copy(documents[0], "", 1, 0));
+    if (document.IsNull()) throw ConfigError(file + ":1: the file is empty; `sluice init` writes a starter file");
+    return Setting(TreeCopier(file, yaml.size()).copy(document, "", 1, 0));
   } catch (const YAML::Exception& error) {
     throw ConfigError(file + ":" + std::to_string(error.mark.line + 1) + ": " + explain(error, yaml));
   }

@@ -1,5 +1,10 @@
 find_package(GTest CONFIG REQUIRED)
 
+# The tests themselves need no speed, and take several times as long to compile with it.
+if(NOT SLUICE_FUZZ)
+  add_compile_options(-O0)
+endif()
+
 # Each folder of *_test.cpp files is one program, linked to the layer that its path starts with.
 file(GLOB_RECURSE test_files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
   grammar/*_test.cpp policy/*_test.cpp proxy/*_test.cpp mcp/*_test.cpp cli/*_test.cpp)
