@@ -9,6 +9,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
 
 option(SLUICE_MIMALLOC "Allocate with mimalloc (not under sanitizers)" OFF)
+option(SLUICE_UNITY "Compile a folder at a time, which is quicker from scratch and slower after an edit" ON)
 option(SLUICE_FUZZ "Link the fuzzers with libFuzzer (needs Clang)" OFF)
 
 include(cmake/layers.cmake)

@@ -1,6 +1,7 @@
 find_package(CLI11 CONFIG REQUIRED)
 
 sluice_layer(cli)
+sluice_join_folders(sluice_cli)
 target_link_libraries(sluice_cli PUBLIC sluice_mcp CLI11::CLI11)
 file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 foreach(config IN LISTS configs)

@@ -10,6 +10,24 @@ function(sluice_layer name)
   target_include_directories(sluice_${name} PUBLIC ${include_root})
 endfunction()
 
+# Compiles each folder of a layer as one file. Reading Boost's headers once a folder saves most of the time.
+# So within a folder, names in unnamed namespaces must not clash.
+function(sluice_join_folders target)
+  if(NOT SLUICE_UNITY)
+    return()
+  endif()
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes a source file that is included for a header.
+  target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources EXCLUDE REGEX "/(asio|version)\\.cpp$|/embedded/(engine|kernels|translate)/")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()
+
 # Lets a target's sources write `constexpr std::string_view text =` and then `#include "<file name>.inc"`.
 function(sluice_embed target file)
   cmake_path(GET file FILENAME name)

@@ -7,6 +7,7 @@ find_package(spdlog CONFIG REQUIRED)
 find_library(DUCKDB_LIBRARY duckdb REQUIRED)
 
 sluice_layer(proxy)
+sluice_join_folders(sluice_proxy)
 target_link_libraries(sluice_proxy
   PUBLIC sluice_policy Boost::json Boost::url OpenSSL::SSL spdlog::spdlog Threads::Threads
   PRIVATE CURL::libcurl ${DUCKDB_LIBRARY} ICU::uc ICU::i18n jwt-cpp::jwt-cpp prometheus-cpp::core)
