@@ -235,7 +235,7 @@ void Printer::put(const JsonPath& path) {
   for (const PathStep& step : path.steps) {
     write_if(&step != path.steps.data() && step.kind <= PathStepKind::quoted_field, ".");
     switch (step.kind) {
-      case PathStepKind::field: bare_or_quoted(step.text); break;
+      case PathStepKind::field: write(Word{step.text}); break;
       case PathStepKind::quoted_field: write(Quoted{step.text}); break;
       case PathStepKind::key: write("[", Text{step.text}, "]"); break;
       case PathStepKind::index: write("[", Word{step.text}, "]"); break;

@@ -1,8 +1,10 @@
 // The only places where text that a user chose enters printed SQL.
 #include <algorithm>
+#include <array>
 
 #include "grammar/print.h"
 #include "grammar/printer/printer.h"
+#include "grammar/text.h"
 
 namespace sluice::sql {
 
@@ -46,7 +48,13 @@ void Printer::bare_or_quoted(std::string_view name) {
     return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '_';
   };
   const bool is_word = !name.empty() && name.front() > '9' && std::ranges::all_of(name, is_plain);
-  is_word ? put(Word{name}) : put(Quoted{name});
+  // Bare, `not`(a) = b would mean NOT (a = b).
+  static constexpr auto operators = std::to_array<std::string_view>(
+      {"all",      "and",   "as",       "between", "both",       "case",   "cast",     "distinct", "else",
+       "exists",   "false", "for",      "from",    "identifier", "in",     "interval", "is",       "lateral",
+       "leading",  "not",   "null",     "on",      "or",         "select", "stream",   "table",    "then",
+       "trailing", "true",  "try_cast", "values",  "when",       "where",  "with"});
+  is_word && !std::ranges::binary_search(operators, lower_case(name)) ? put(Word{name}) : put(Quoted{name});
 }
 
 // Spark gives some built-ins their own syntax, such as struct(a AS b), which it reads only after the bare word.

@@ -18,6 +18,7 @@ SELECT CAST(a AS DECIMAL(10, 2)), TRY_CAST(a AS ARRAY<MAP<STRING, ARRAY<INT>>>),
 SELECT CAST(a AS STRUCT<x: INT NOT NULL COMMENT 'c', `y z` STRING COLLATE utf8_lcase, order: STRUCT<>>), a::interval day to second FROM t
 SELECT a COLLATE UTF8_LCASE, (a || b) COLLATE unicode = c, a[0][1].b, f(a).b.c, (a).b, (a + 1)[0], 'x'[0], map < 3, array >> 1 FROM t
 SELECT v:a.b[0], v:['k'].`c d`, v:a::string, (v:a).b, (v:a)[0], v:from.select, parse_json('{}'):a FROM t
+SELECT `not`(a) = b, `exists`(a, x -> x), v:0a.1b FROM t
 SELECT v:items[*].x, a?::int FROM t
 SELECT :a, : b, :`c d`, :limit + 1, v:a FROM t WHERE x = :x LIMIT :n
 SELECT ? FROM t WHERE a = ?
