@@ -10,8 +10,8 @@ import pyspark
 import sqlglot
 
 BENCH = Path(__file__).parent
-JVM_SECONDS = 30  # Long enough for the JIT compiler to finish.
-SECONDS = 5
+JVM_SECONDS = 25  # Long enough for the JIT compiler to finish.
+SECONDS = 3
 
 
 def statements_in(file: Path) -> list[str]:

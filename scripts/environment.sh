@@ -35,7 +35,7 @@ use_build_environment() {
 use_interop_environment() {
   local prefix
   prefix=$(environment environments/interop.yml) || exit
-  export PATH=$prefix/bin:$PATH JAVA_HOME=$prefix/lib/jvm
+  export PATH=$prefix/bin:$PATH JAVA_HOME=$prefix/lib/jvm SPARK_LOCAL_IP=127.0.0.1
 }
 
 # Clang reads the standard library that the build uses, not the one that came with it.
