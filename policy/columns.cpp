@@ -91,6 +91,28 @@ Finding judge_denied_columns(const Reach& reach, const Access& access, const Cat
   return {};
 }
 
+Finding judge_bare_user(const Reach& reach, const Access& access, const CatalogFacts* facts) {
+  const auto is_user = [](const std::string& name) { return name.size() >= 4 && sql::fold_case(name) == "user"; };
+  const auto is_bare = [&](const ColumnUse& use) {
+    return !use.is_star && use.parts.size() == 1 && is_user(use.parts[0]);
+  };
+  const auto bare = std::ranges::find_if(reach.columns, is_bare);
+  if (bare == reach.columns.end() || access.may_call_builtin("user")) return {};
+  const auto may_have_it = [&](const TableUse& table) {
+    const TableInfo* info = find_table(facts, table.object);
+    return info == nullptr || find_column(*info, "user") != nullptr;
+  };
+  const auto may_be_field = [&](const ColumnUse& use) {
+    return use.parts.size() > 1 ? is_user(use.parts.back()) : use.is_star && !use.parts.empty();
+  };
+  if (std::ranges::any_of(reach.tables, may_have_it) || std::ranges::any_of(reach.columns, may_be_field) ||
+      folded(reach.column_aliases).contains("user")) {
+    return {};
+  }
+  return Violation{Rule::function, bare->at, "No column is called user, and you may not call the function user.",
+                   "If it is a column, put its table's name before it."};
+}
+
 Finding judge_metadata_columns(const Reach& reach, const Access& access, const CatalogFacts* facts) {
   std::set<std::string_view> checked;
   for (const ColumnUse& column : reach.columns) {

@@ -13,6 +13,9 @@ Finding judge_denied_columns(const Reach& reach, const Access& access, const Cat
 // The hidden column `_metadata` tells where a table's files are.
 Finding judge_metadata_columns(const Reach& reach, const Access& access, const CatalogFacts* facts);
 
+// Where no column is called `user`, Spark reads the word as current_user().
+Finding judge_bare_user(const Reach& reach, const Access& access, const CatalogFacts* facts);
+
 // Null if there are no facts, or none on this table.
 const TableInfo* find_table(const CatalogFacts* facts, const ObjectName& name);
 const ColumnInfo* find_column(const TableInfo& table, std::string_view name);

@@ -107,6 +107,7 @@ Finding judge_columns_and_views(const Part& part, const Access& access, const Ca
     if (!needed.empty()) return Violation{Rule::table, {}, "Not enough is known of the tables to judge the statement."};
   }
   if (auto finding = judge_denied_columns(part.reach, access, facts)) return finding;
+  if (auto finding = judge_bare_user(part.reach, access, facts)) return finding;
   return judge_metadata_columns(part.reach, access, facts);
 }
 

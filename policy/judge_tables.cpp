@@ -16,6 +16,16 @@ Violation no_history(sql::Position at, const std::string& of) {
           "Query its current rows."};
 }
 
+// Delta reads name@v1 and name@<digits> as an earlier version, perhaps even inside backticks.
+bool has_version_suffix(std::string_view name) {
+  const std::string lower = sql::lower_case(name);
+  const std::size_t end = lower.find_last_not_of("0123456789");
+  if (end == std::string::npos || end + 1 == lower.size()) return false;
+  std::string_view before = std::string_view(lower).substr(0, end + 1);
+  if (before.ends_with('v')) before.remove_suffix(1);
+  return before.ends_with('@') || before.ends_with("%40") || lower.substr(end).starts_with("%40");
+}
+
 // Options can add a path, or choose a version, or mean something that is not known here.
 Finding judge_options(const TableUse& table) {
   const auto* node = table.source != nullptr ? std::get_if<sql::Table>(&table.source->node) : nullptr;
@@ -31,9 +41,7 @@ Finding judge_path_table(const TableUse& table, const Access& access) {
     return Violation{Rule::file_access, table.at,
                      "A path can only be read in FROM, in a format such as csv, parquet or delta."};
   }
-  // Delta reads path@v1 as an earlier version.
-  const bool may_travel = parts[0] == "delta" && parts[1].substr(parts[1].rfind('/')).contains('@');
-  if ((table.use == Use::history || may_travel) && !access.may_read_history()) return no_history(table.at, "this path");
+  if (table.use == Use::history && !access.may_read_history()) return no_history(table.at, "this path");
   return judge_options(table);
 }
 
@@ -63,6 +71,7 @@ Finding judge_path(std::string& path, sql::Position at, const Access& access) {
     return Violation{Rule::file_access, at, "You may not read files at " + shown(path) + ".", "Query a table instead."};
   }
   path = *std::move(normal);
+  if (has_version_suffix(path) && !access.may_read_history()) return no_history(at, "this path");
   return {};
 }
 
@@ -81,6 +90,10 @@ Finding judge_table(const TableUse& table, const Access& access) {
       return Violation{Rule::dynamic_sql, table.at, "table_changes needs the name of a table as a plain string.",
                        "Write table_changes('catalog.schema.table', version)."};
     case TableUse::Kind::table: break;
+  }
+  if (has_version_suffix(table.object.name)) {
+    return Violation{Rule::table, table.at, "A version cannot be part of a table's name.",
+                     "Put it after the backticks."};
   }
   if (!access.may_read(table.object)) return unreadable(table.object, table.at);
   // Masks and filters are written for today's columns, and need a place in FROM to stand.

@@ -162,7 +162,14 @@ class Guard {
 };
 
 // main.sales.customers.id and sales.customers.id become customers.id, since an alias has one part.
-void shorten_qualifiers(const Reach& reach, const std::set<ObjectName>& tables) {
+// That would change the meaning if something else in the statement is called customers too.
+Finding shorten_qualifiers(const Reach& reach, const std::set<ObjectName>& tables, std::set<std::string> taken) {
+  std::map<std::string, const ObjectName*> unaliased;
+  for (const TableUse& table : reach.tables) {
+    if (table.source != nullptr && table.source->alias) continue;
+    const auto [first, is_new] = unaliased.emplace(sql::fold_case(table.object.name), &table.object);
+    if (!is_new && *first->second != table.object) taken.insert(first->first);
+  }
   std::set<std::pair<std::string, std::string>> without_catalog;
   for (const ObjectName& table : tables) without_catalog.emplace(table.schema, table.name);
   for (const ColumnUse& column : reach.columns) {
@@ -174,8 +181,15 @@ void shorten_qualifiers(const Reach& reach, const std::set<ObjectName>& tables) 
       parts.erase(parts.begin(), parts.begin() + 2);
     } else if (qualifiers >= 2 && without_catalog.contains({lower(0), lower(1)})) {
       parts.erase(parts.begin());
+    } else {
+      continue;
+    }
+    if (taken.contains(sql::fold_case(parts[0]))) {
+      return Violation{Rule::table, column.at, "A masked or filtered table shares its name with another here.",
+                       "Give it an alias, and write its columns with that."};
     }
   }
+  return {};
 }
 
 }  // namespace
@@ -207,6 +221,10 @@ std::expected<Protection, Violation> protect(sql::Statement& statement, const Re
     }
   }
   if (guarded.empty()) return protection;
+  if (!protection.parameters.empty() && !reach.parameters.empty() && reach.parameters[0].marker->name.empty()) {
+    return std::unexpected(
+        Violation{Rule::parse, reach.parameters[0].at, "? cannot be used with this table.", "Write :name."});
+  }
 
   std::set<std::string> taken;
   for (const std::string* name : reach.relation_aliases) taken.insert(sql::fold_case(*name));
@@ -227,10 +245,11 @@ std::expected<Protection, Violation> protect(sql::Statement& statement, const Re
     table->name->parts = {name};
     if (!table->source->alias) unaliased.insert(table->object);
   }
+  if (auto finding = shorten_qualifiers(reach, unaliased, std::move(taken)))
+    return std::unexpected(*std::move(finding));
   for (const TableUse* table : guarded) {
     if (!table->source->alias) table->source->alias = sql::Alias{table->object.name};
   }
-  shorten_qualifiers(reach, unaliased);
 
   // Where Spark looks for no CTE, the reference would name a table.
   sql::With* with = outermost_with(statement);

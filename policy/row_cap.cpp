@@ -14,6 +14,8 @@ sql::Expr smaller_of(sql::Box<sql::Expr> limit, std::uint64_t most) {
     std::from_chars(number->text.data(), number->text.data() + number->text.size(), asked);
     return asked < most ? std::move(*limit) : std::move(bound);
   }
+  // The warehouse rejects these, and the cast below would hide that.
+  if (number != nullptr || limit->as<sql::NullLiteral>() != nullptr) return std::move(*limit);
   sql::Call least{.name = {{"least"}}};
   least.arguments.push_back({std::move(*limit)});
   least.arguments.push_back({std::move(bound)});

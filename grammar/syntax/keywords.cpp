@@ -37,7 +37,7 @@ bool starts_clause(TokenType type) {
 bool follows_name(TokenType type) {
   return closes_name(type) || starts_clause(type) ||
          is_one_of(type, P::AS, P::IS, P::IN, P::AND, P::OR, P::LIKE, P::ILIKE, P::RLIKE, P::BETWEEN, P::THEN, P::ELSE,
-                   P::WHEN, P::END, P::ASC, P::DESC, P::NULLS);
+                   P::WHEN, P::END, P::ASC, P::DESC, P::NULLS, P::NOT, P::FOR, P::QUALIFY, P::WITH);
 }
 
 bool starts_query(TokenType type) { return is_one_of(type, P::SELECT, P::WITH, P::VALUES, P::TABLE, P::FROM); }
@@ -145,7 +145,9 @@ class Settler {
       case P::SELECT:
       case P::NOT:
       case P::DISTINCT: return !closes_name(next()) || (type == P::SELECT && previous() == P::SEMICOLON);
-      case P::CASE: return is_one_of(next(), P::WHEN, P::END, P::DESC, P::GROUP, P::ORDER) || !follows_name(next());
+      case P::CASE:
+        return is_one_of(next(), P::WHEN, P::END, P::DESC, P::GROUP, P::ORDER, P::LIMIT, P::NOT) ||
+               !follows_name(next());
       case P::CAST:
       case P::TRY_CAST: return next() == P::LPAREN;
       case P::EXISTS: return next() == P::LPAREN || previous(2) == P::IF;
@@ -238,7 +240,9 @@ class Settler {
       case P::GROUPING: return next() == P::SETS;
       case P::WINDOW: return !wants_operand_ && next(2) == P::AS;
       case P::TO: return in_interval_;
-      case P::SET: return is_one_of(previous(), P::PIPE, P::UPDATE) || is_one_of(next(2), P::EQUAL, P::DOT);
+      case P::SET:
+        return is_one_of(previous(), P::PIPE, P::UPDATE) ||
+               (!wants_operand_ && !closes_name(next()) && is_one_of(next(2), P::EQUAL, P::DOT));
       case P::IF: return previous() == P::TABLE && next() == P::NOT;
       case P::VERSION:
       case P::SYSTEM_VERSION:
@@ -265,8 +269,10 @@ class Settler {
 
   // At the very end it stays a keyword, so that a query that was cut short is an error and not a different query.
   bool is_bare_alias() const {
-    if (is_one_of(next(), P::SEMICOLON, end_of_text)) return previous() != P::RPAREN && !level_.in_from;
-    return ends_item(next()) || starts_clause(next());
+    const bool is_clause = is_one_of(next(0), P::LIMIT, P::OFFSET, P::QUALIFY, P::MINUS);
+    if (is_one_of(next(), P::SEMICOLON, end_of_text)) return !is_clause || (previous() != P::RPAREN && !level_.in_from);
+    const bool starts_join = is_join_word(next()) && (next(2) == P::JOIN || is_join_word(next(2)));
+    return ends_item(next()) || starts_clause(next()) || starts_join || next() == P::USING;
   }
 
   bool is_quantifier() const {

@@ -253,7 +253,16 @@ class Scanner {
     }
   }
 
+  // Whether `?::` is a try-cast of what stands before it, and not a cast of the marker `?`.
+  bool follows_operand() const {
+    if (tokens_.empty()) return false;
+    const Token& last = tokens_.back();
+    return is_one_of(last.type, P::NAME, P::QUOTED_NAME, P::NUMBER, P::STRING, P::RPAREN, P::RBRACKET) ||
+           (last.is_word && last.offset + last.text.size() == at_);
+  }
+
   void symbol(char c) {
+    if (c == '?' && !follows_operand()) return add(P::QUESTION, at_ + 1);
     if (c != '(' && c != ')' && c != ',' && c != '.' && peek(at_ + 1) != ' ') {
       for (const auto& [written, type] : long_symbols) {
         if (written[0] == c && text_.substr(at_).starts_with(written)) return add(type, at_ + written.size());

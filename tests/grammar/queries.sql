@@ -21,7 +21,8 @@ SELECT v:a.b[0], v:['k'].`c d`, v:a::string, (v:a).b, (v:a)[0], v:from.select, p
 SELECT `not`(a) = b, `exists`(a, x -> x), v:0a.1b FROM t
 SELECT v:items[*].x, a?::int FROM t
 SELECT :a, : b, :`c d`, :limit + 1, v:a FROM t WHERE x = :x LIMIT :n
-SELECT ? FROM t WHERE a = ?
+SELECT ?::int FROM t WHERE a = ?
+SELECT CASE limit WHEN 1 THEN 2 END FROM t div LEFT JOIN u div USING (a) WHERE table NOT LIKE 'a' AND values NOT IN (1) AND set >= 2
 SELECT count(*), count(DISTINCT a, b), count(ALL a), sum(a) FILTER (WHERE -b > 0), listagg(a, ',') WITHIN GROUP (ORDER BY a DESC) FROM t
 SELECT first(a IGNORE NULLS), last(f(a) IGNORE NULLS) OVER (), lag(a) IGNORE NULLS OVER w, first(a) RESPECT NULLS FROM t WINDOW w AS (ORDER BY a), v AS w
 SELECT sum(a) OVER (PARTITION BY b, c ORDER BY d DESC NULLS LAST ROWS BETWEEN 1 + 1 PRECEDING AND CURRENT ROW) FROM t
