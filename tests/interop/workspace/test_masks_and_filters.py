@@ -62,7 +62,10 @@ def test_on_the_embedded_warehouse(sluice, tmp_path, seed):
 
 
 @pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.long) for seed in range(1, 6))])
-def test_on_spark(driver, metastore, seed):
+def test_on_spark(driver, metastore, monkeypatch, seed):
+    # Other tests list the schemas of this metastore.
+    monkeypatch.setattr(metastore, "schemas", dict(metastore.schemas))
+    monkeypatch.setattr(metastore, "tables", dict(metastore.tables))
     scenario = Scenario(seed)
 
     def serve(version):
