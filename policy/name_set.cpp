@@ -19,7 +19,9 @@ std::expected<std::string, std::string> take_part(std::string_view& text) {
     const std::size_t end = std::min(text.find('.'), text.size());
     const std::string_view part = trimmed(text.substr(0, end));
     text.remove_prefix(end);
-    const auto is_odd = [](unsigned char c) { return c <= ' ' || std::string_view("`'\"/\\,;()[]{}%?|").contains(c); };
+    const auto is_odd = [](char c) {
+      return static_cast<unsigned char>(c) <= ' ' || std::string_view("`'\"/\\,;()[]{}%?|").contains(c);
+    };
     if (std::ranges::any_of(part, is_odd)) return std::unexpected("it holds a space or punctuation outside backticks");
     return std::string(part);
   }

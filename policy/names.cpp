@@ -57,8 +57,9 @@ void resolve_function(FunctionUse& function, const Namespace& defaults) {
   } else if (says_builtin) {
     function.builtin = parts.back();
     parts = {"system", "builtin", function.builtin};
-  } else if ((function.user_function = complete(parts, defaults))) {
-    parts = parts_of(*function.user_function);
+  } else {
+    function.user_function = complete(parts, defaults);
+    if (function.user_function) parts = parts_of(*function.user_function);
   }
 }
 
