@@ -66,7 +66,7 @@ QUERIES = [
     "SELECT sum(id + (SELECT count(*) FROM people WHERE {c})) FROM grants",
     "SELECT (SELECT count(*) FROM people WHERE {c}) FROM (SELECT 'EU' AS region, 3 AS id)",
     "WITH grants AS (SELECT 2 AS id), x AS (SELECT * FROM people) SELECT id FROM x WHERE {c}",
-    "SELECT * FROM (SELECT id, region, age, code FROM people UNION ALL SELECT id, region, age, code FROM visits) WHERE {c}",
+    "FROM (SELECT id, region, age, code FROM people UNION ALL SELECT * EXCEPT (person) FROM visits) |> WHERE {c}",
     "SELECT a FROM visits AS t (a, id, b, c, d) WHERE id > 6",
     "SELECT id FROM people TABLESAMPLE (100 PERCENT) WHERE {c}",
     "FROM people |> WHERE {c} |> AGGREGATE count(*) GROUP BY region",
