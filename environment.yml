@@ -8,6 +8,7 @@ dependencies:
   - mold=2.40
   - ccache=4.14
   - antlr=4.13.1
+  - thrift-compiler=0.22
   # antlr-cpp-runtime installs GoogleTest 1.11's headers over those of any other version.
   - gtest=1.11
   - gmock=1.11
@@ -15,10 +16,11 @@ dependencies:
   - cli11=2.7
   - icu=78
   - jwt-cpp=0.7
-  - libadbc-driver-manager=1.10
   - libboost-devel=1.91
   - libcurl=8
   - libduckdb=1.5.1
+  - libsqlite=3
+  - libthrift=0.22
   - mimalloc=3.2
   - openssl=3
   - prometheus-cpp=1.3

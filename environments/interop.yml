@@ -4,9 +4,11 @@ channels: [conda-forge]
 dependencies:
   - python=3.11
   - databricks-sdk=0.102
+  - databricks-sql-connector=3.7
   - jsonschema=4
   - mcp=1.28
   - mypy=2.3
+  - nginx=1.31
   - nodejs=24
   - openjdk=21
   - prometheus=2.34
@@ -15,3 +17,4 @@ dependencies:
   - pyyaml=6
   - ruff=0.16
   - sqlglot=28.10
+  - wrk=4.2
