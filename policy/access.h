@@ -32,6 +32,7 @@ class Access {
   const Limits& limits() const { return limits_; }
   std::vector<std::string> role_names() const;
 
+  bool denies(const ObjectName& table) const;  // By a `deny`, as opposed to the lack of an `allow`.
   bool may_read(const ObjectName& table) const;
   bool may_write(const ObjectName& table) const;
   bool may_write_anything() const;
@@ -56,7 +57,6 @@ class Access {
   std::optional<MaskKind> mask_of(const ObjectName& table, std::string_view column) const;
 
  private:
-  bool denies(const ObjectName& table) const;
   bool denies_function(const ObjectName& function) const;
   bool may_see(std::string_view catalog, std::optional<std::string_view> schema) const;
 

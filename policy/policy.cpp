@@ -37,9 +37,10 @@ Policy Policy::read(const Setting& root) {
     version.fail("this Sluice reads version 1, not `" + version.text() + "`");
   }
   Policy policy;
+  const ToolDeclarations tools = read_tool_declarations(root);
   if (const auto roles = root.find("roles")) {
     for (const Setting& role : roles->entries())
-      add_once(policy.roles_, role, std::make_shared<const Role>(read_role(role)));
+      add_once(policy.roles_, role, std::make_shared<const Role>(read_role(role, tools)));
   }
   if (const auto principals = root.find("principals")) {
     for (const Setting& principal : principals->entries()) {

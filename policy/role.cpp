@@ -18,11 +18,14 @@ struct ToolSet {
   std::string_view name;
   std::vector<std::string_view> tools;
 };
-const std::array<ToolSet, 4> tool_sets{{
+const std::array<ToolSet, 6> tool_sets{{
     {"sql",
      {"list_tables", "describe_table", "sample_rows", "run_sql", "profile_table", "poll_sql_result", "cancel_sql"}},
     {"unity_catalog", {"list_uc_catalogs", "describe_uc_catalog", "describe_uc_schema", "describe_uc_table"}},
     {"notebooks", {"read_notebook"}},
+    {"volumes", {"list_volume_files", "read_volume_file"}},
+    {"genie",
+     {"create_new_conversation", "query_genie_with_context", "get_conversation_history", "list_conversations"}},
     {"execute_sql_query", {"execute_sql_query"}},
 }};
 
@@ -186,14 +189,20 @@ void read_protections(const Setting& setting, Role& role) {
   }
 }
 
-void read_tools(const Setting& setting, Role& role) {
+std::vector<std::string_view> built_in_tool_names() {
+  std::vector<std::string_view> names;
+  for (const auto& [name, tools] : tool_sets) {
+    names.push_back(name);
+    if (tools.front() != name) names.insert(names.end(), tools.begin(), tools.end());
+  }
+  return names;
+}
+
+void read_tools(const Setting& setting, const ToolDeclarations& declared, Role& role) {
   std::vector<std::string_view> wanted{"sql", "unity_catalog"};
   if (const auto listed = setting.find("tools")) {
-    std::vector<std::string_view> known;
-    for (const auto& [name, tools] : tool_sets) {
-      known.push_back(name);
-      if (tools.front() != name) known.insert(known.end(), tools.begin(), tools.end());
-    }
+    std::vector<std::string_view> known = built_in_tool_names();
+    for (const std::string& name : std::views::keys(declared)) known.emplace_back(name);
     wanted.clear();
     for (const Setting& item : listed->items()) wanted.push_back(known[item.one_of(known)]);
   }
@@ -201,6 +210,13 @@ void read_tools(const Setting& setting, Role& role) {
     for (const std::string_view tool : tools) {
       if (std::ranges::contains(wanted, name) || std::ranges::contains(wanted, tool)) role.tools.emplace(tool);
     }
+  }
+  for (const std::string_view name : wanted) {
+    const auto tool = declared.find(name);
+    if (tool == declared.end()) continue;
+    role.tools.insert(tool->second.name);
+    // To list a function's tool is to grant the function.
+    if (tool->second.function) role.allowed_functions.add(*tool->second.function);
   }
 }
 
@@ -220,13 +236,38 @@ StatedLimits limits_of(const Setting& limits) {
 
 }  // namespace
 
-Role read_role(const Setting& setting) {
+ToolDeclarations read_tool_declarations(const Setting& root) {
+  ToolDeclarations declared;
+  for (const Setting& entry : entries_of(root, "tools")) {
+    ToolDeclaration tool{.name = entry.key()};
+    const std::string lower = sql::lower_case(tool.name);
+    // The strictest that model providers ask of a tool's name.
+    const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c == '-'; };
+    if (tool.name.empty() || tool.name.size() > 64 || !std::ranges::all_of(tool.name, is_plain)) {
+      entry.fail("a tool's name has 1 to 64 ASCII letters, digits, `_` or `-`");
+    }
+    if (std::ranges::contains(built_in_tool_names(), lower)) entry.fail("Sluice has a tool or a set of this name");
+    if (const auto function = entry.find("function")) {
+      const std::vector<std::string> parts = parts_of(*function, function->text());
+      if (parts.size() != 3 || function->text().contains('*')) {
+        function->fail("name one function in full, as catalog.schema.function");
+      }
+      tool.function = {parts[0], parts[1], parts[2]};
+    }
+    if (!declared.emplace(lower, std::move(tool)).second) {
+      entry.fail("this name is already used above; letter case does not tell names apart");
+    }
+  }
+  return declared;
+}
+
+Role read_role(const Setting& setting, const ToolDeclarations& declared) {
   Role role{.name = sql::lower_case(setting.key())};
   read_tables(setting, role);
   read_functions(setting, role);
   read_files(setting, role);
   read_protections(setting, role);
-  read_tools(setting, role);
+  read_tools(setting, declared, role);
   if (const auto history = setting.find("history")) role.history = history->flag();
   if (const auto limits = setting.find("limits")) role.limits = limits_of(*limits);
   return role;

@@ -59,7 +59,15 @@ struct Role {
   StatedLimits limits;
 };
 
-// Throws ConfigError.
-Role read_role(const Setting& setting);
+// An entry under the file's `tools`, as far as roles are concerned.
+struct ToolDeclaration {
+  std::string name;
+  std::optional<ObjectName> function;
+};
+using ToolDeclarations = std::map<std::string, ToolDeclaration, std::less<>>;  // By name in lower case.
+
+// Both throw ConfigError.
+ToolDeclarations read_tool_declarations(const Setting& root);
+Role read_role(const Setting& setting, const ToolDeclarations& declared);
 
 }  // namespace sluice::policy

@@ -4,13 +4,14 @@ find_package(jwt-cpp CONFIG REQUIRED)
 find_package(OpenSSL REQUIRED)
 find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
+find_package(SQLite3 REQUIRED)
 find_library(DUCKDB_LIBRARY duckdb REQUIRED)
 
 sluice_layer(proxy)
 sluice_join_folders(sluice_proxy)
 target_link_libraries(sluice_proxy
   PUBLIC sluice_policy Boost::json Boost::url OpenSSL::SSL spdlog::spdlog Threads::Threads
-  PRIVATE CURL::libcurl ${DUCKDB_LIBRARY} ICU::uc ICU::i18n jwt-cpp::jwt-cpp prometheus-cpp::core)
+  PRIVATE CURL::libcurl ${DUCKDB_LIBRARY} ICU::uc ICU::i18n jwt-cpp::jwt-cpp prometheus-cpp::core SQLite3::SQLite3)
 # Asio's own functions are compiled once, in asio.cpp, not in every file that includes them.
 target_compile_definitions(sluice_proxy PUBLIC BOOST_ASIO_SEPARATE_COMPILATION)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")

@@ -70,7 +70,9 @@ class Gateway {
   Task<Outcome<Lineage>> lineage(const Call& call, policy::ObjectName table);
   Task<Outcome<std::string>> notebook(const Call& call, std::string path);
 
+  // For the gateway's own files, such as those behind proxy/tools/; opaque to all others.
   struct Parts;
+  Parts& parts() { return *parts_; }
 
  private:
   std::unique_ptr<Parts> parts_;

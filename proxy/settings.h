@@ -14,6 +14,7 @@
 namespace sluice::proxy {
 
 struct DatabricksSettings;
+struct DeclaredTools;
 struct EmbeddedSettings;
 struct IdentitySettings;
 struct ServerSettings;
@@ -36,6 +37,7 @@ struct Settings {
   std::shared_ptr<const EmbeddedSettings> embedded;
   std::shared_ptr<const IdentitySettings> identity;
   std::shared_ptr<const ServerSettings> server;
+  std::shared_ptr<const DeclaredTools> tools;
 };
 
 // `file` is only for messages; relative paths start at `folder`. Throws policy::ConfigError.

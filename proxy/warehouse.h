@@ -16,6 +16,8 @@
 
 namespace sluice::proxy {
 
+class WorkspaceServices;
+
 struct RunOptions {
   std::string audit_id;
   ResultCap cap;
@@ -83,6 +85,8 @@ class Warehouse {
   virtual Task<Outcome<Lineage>> lineage(const policy::ObjectName& table, const Errand& errand) = 0;
   virtual Task<Outcome<std::string>> notebook(const std::string& path, std::uint64_t max_bytes,
                                               const Errand& errand) = 0;
+  // Genie, search and volumes under the errand's credential. Null for a warehouse that has none.
+  virtual WorkspaceServices* services(const Errand& /*errand*/) { return nullptr; }
 };
 
 }  // namespace sluice::proxy

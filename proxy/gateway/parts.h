@@ -1,6 +1,7 @@
 // What the gateway's own files share.
 #pragma once
 
+#include <mutex>
 #include <set>
 
 #include "proxy/audit/audit_log.h"
@@ -11,12 +12,17 @@
 
 namespace sluice::proxy {
 
+struct GenieState;
+
 struct Gateway::Parts {
   Warehouse& warehouse;
   AuditLog& audit;
   Limiter& limiter;
   Metrics& metrics;
   GatewayKeys keys;
+
+  std::once_flag genie_started;
+  std::shared_ptr<GenieState> genie;  // Made on first use.
 };
 
 // What one call has done so far.
