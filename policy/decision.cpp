@@ -71,6 +71,19 @@ Finding check_parameters(std::vector<Parameter>& parameters) {
   return {};
 }
 
+// A rewrite may move or copy a marker and add named ones, so `?` cannot keep its meaning without a name.
+void name_positional_markers(ResolvedRequest::State& state) {
+  if (!std::ranges::contains(state.request.parameters, std::string_view("_1"), &Parameter::name)) return;
+  std::vector<ParameterUse> uses;
+  for (const Part& part : state.parts) std::ranges::copy(part.reach.parameters, std::back_inserter(uses));
+  if (!std::ranges::all_of(uses, [](const ParameterUse& use) { return use.marker->name.empty(); })) return;
+  std::ranges::sort(uses, {}, [](const ParameterUse& use) { return use.at.offset; });
+  for (std::size_t index = 0, number = 0; index < uses.size(); ++index) {
+    if (index == 0 || uses[index].at.offset != uses[index - 1].at.offset) ++number;
+    uses[index].marker->name = '_' + std::to_string(number);
+  }
+}
+
 Finding judge_request(ResolvedRequest::State& state, std::optional<sql::Position> dynamic_name, const Access& access) {
   if (const std::uint64_t most = access.limits().statements; state.parts.size() > most) {
     return Violation{Rule::single_statement, state.parts[most].statement->at,
@@ -155,6 +168,7 @@ ResolvedRequest resolve(Request request, const Access& access) {
   }
   sort_distinct(decision.tables);
   sort_distinct(decision.functions);
+  name_positional_markers(*state);
   state->finding = judge_request(*state, script->dynamic_name, access);
   return ResolvedRequest(std::move(state));
 }

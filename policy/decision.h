@@ -20,7 +20,7 @@ enum class StatementKind;
 
 namespace sluice::policy {
 
-// A value for a `:name` marker.
+// A value for a `:name` marker. Those named `_1`, `_2` and so on are also for `?` markers, in the order of the text.
 struct Parameter {
   std::string name;
   std::optional<std::string> value;  // Absent means NULL.

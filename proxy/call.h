@@ -19,11 +19,12 @@ struct Call {
   std::shared_ptr<const policy::Access> access;
 
   std::string identified_by;  // "local", "token", "jwt" or "certificate".
-  std::string entrance;       // "cli", "stdio" or "http".
+  std::string entrance;       // "cli", "stdio", "http", "rest" or "thrift".
   std::string client;         // What the client calls itself; not verified.
   std::string address;
   std::string tool;
   std::string trace_id;
+  policy::Namespace defaults;  // Where the caller wants short names to point. An empty part is left to the file.
 
   std::stop_token stop;
   std::function<void(std::string_view message)> progress;  // May be empty.

@@ -51,7 +51,9 @@ class Gateway {
   // Every call goes through here: it admits the call under the principal's rate and concurrency, checks the right
   // to `call.tool`, runs `work`, and records the call if `work` did not. The methods below are for use inside `work`.
   using Work = std::function<Task<Outcome<>>()>;
-  Task<Outcome<>> serve(const Call& call, std::string arguments_json, Work work);
+  // With `Right::none` no tool is needed, for what every principal may ask, such as who it is.
+  enum class Right { tool, none };
+  Task<Outcome<>> serve(const Call& call, std::string arguments_json, Work work, Right right = Right::tool);
 
   Task<Outcome<Answer>> run(const Call& call, SqlRequest request);
   Task<Outcome<Answer>> poll(const Call& call, std::string handle);

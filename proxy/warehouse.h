@@ -31,6 +31,7 @@ struct StillRunning {};
 struct Execution {
   std::string statement_id;  // The warehouse's own, if it has one; set on failure too.
   Outcome<std::variant<ResultSet, StillRunning>> outcome;
+  bool may_still_run = false;  // The failure of a `resume` ended only the wait.
 };
 
 // On whose behalf the warehouse is asked.
@@ -63,6 +64,9 @@ struct Lineage {
 class Warehouse {
  public:
   virtual ~Warehouse() = default;
+
+  // What Databricks' clients call it. Empty for one that is not at Databricks.
+  virtual std::string id() const { return {}; }
 
   virtual Task<Execution> execute(const policy::ApprovedStatement& statement, const Errand& errand,
                                   const RunOptions& options) = 0;

@@ -36,6 +36,8 @@ class DatabricksWarehouse final : public Warehouse {
     }
   }
 
+  std::string id() const override { return statements_.warehouse_id(); }
+
   Task<Execution> execute(const policy::ApprovedStatement& statement, const Errand& errand,
                           const RunOptions& options) override {
     Execution execution = co_await statements_.execute(session(errand).api, statement, errand, options);

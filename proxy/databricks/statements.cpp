@@ -68,7 +68,7 @@ Failure failure_of(const RunningStatement& statement, const json::value& reply) 
   }
   if (state == "CANCELED") {
     if (auto timeout = statement.timeout()) return *std::move(timeout);
-    return Fault{FaultKind::statement, "The statement was cancelled: on request, or at its time limit."};
+    return Fault{FaultKind::cancelled, "The statement was cancelled: on request, or at its time limit."};
   }
   const std::string code = text(reply, "/status/error/error_code");
   const std::string sql_state = text(reply, "/status/sql_state");
@@ -119,8 +119,9 @@ Task<Execution> Statements::execute(Api& api, const policy::ApprovedStatement& a
 }
 
 Task<Execution> Statements::resume(Api& api, const std::string& id, const Errand& errand, const RunOptions& options) {
-  Result result = co_await await(find(api, id, options), errand, options, /*has_handle=*/true);
-  co_return Execution{id, std::move(result)};
+  const Shared statement = find(api, id, options);
+  Result result = co_await await(statement, errand, options, /*has_handle=*/true);
+  co_return Execution{id, std::move(result), /*may_still_run=*/!statement->final_reply()};
 }
 
 Task<Outcome<>> Statements::cancel(Api& api, const std::string& id) {

@@ -10,6 +10,8 @@ class Statements {
  public:
   explicit Statements(std::string warehouse_id) : warehouse_id_(std::move(warehouse_id)) {}
 
+  const std::string& warehouse_id() const { return warehouse_id_; }
+
   Task<Execution> execute(Api& api, const policy::ApprovedStatement& approved, const Errand& errand,
                           const RunOptions& options);
   Task<Execution> resume(Api& api, const std::string& id, const Errand& errand, const RunOptions& options);

@@ -98,6 +98,8 @@ Task<Execution> run_for_warehouse(Gateway::Parts& parts, const Call& call, const
 
 Task<Outcome<policy::Namespace>> Gateway::default_namespace(const Call& call) {
   policy::Namespace stated = call.settings->defaults;
+  if (!call.defaults.catalog.empty() && call.defaults.catalog != stated.catalog) stated = {call.defaults.catalog, ""};
+  if (!call.defaults.schema.empty()) stated.schema = call.defaults.schema;
   if (!stated.catalog.empty() && !stated.schema.empty()) co_return stated;
 
   const Errand errand = errand_for(call);

@@ -12,6 +12,7 @@
 
 namespace sluice::proxy {
 
+class Custody;
 struct GenieState;
 
 struct Gateway::Parts {
@@ -20,6 +21,7 @@ struct Gateway::Parts {
   Limiter& limiter;
   Metrics& metrics;
   GatewayKeys keys;
+  std::shared_ptr<Custody> custody;
 
   std::once_flag genie_started;
   std::shared_ptr<GenieState> genie;  // Made on first use.

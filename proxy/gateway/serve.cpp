@@ -14,11 +14,14 @@ policy::Refusal refuse_tool(std::string_view tool) {
           .hint = "Use one of the tools that are listed."};
 }
 
-Task<Outcome<>> admit_and_work(Gateway::Parts& parts, const Call& call, const Gateway::Work& work) {
+Task<Outcome<>> admit_and_work(Gateway::Parts& parts, const Call& call, const Gateway::Work& work,
+                               Gateway::Right right) {
   try {
     const auto admission = co_await wait_for(call, parts.limiter.admit(*call.access, call.stop));
     if (!admission) co_return std::unexpected(admission.error());
-    if (!call.access->may_use_tool(call.tool)) co_return std::unexpected(refuse_tool(call.tool));
+    if (right == Gateway::Right::tool && !call.access->may_use_tool(call.tool)) {
+      co_return std::unexpected(refuse_tool(call.tool));
+    }
     co_return co_await work();
   } catch (const std::exception& error) {
     spdlog::error("A call to {} failed: {}", call.tool, plain_text(error.what()));
@@ -46,12 +49,12 @@ Gateway::Gateway(Warehouse& warehouse, AuditLog& audit, Limiter& limiter, Metric
 
 Gateway::~Gateway() = default;
 
-Task<Outcome<>> Gateway::serve(const Call& call, std::string arguments_json, Work work) {
+Task<Outcome<>> Gateway::serve(const Call& call, std::string arguments_json, Work work, Right right) {
   call.visit = std::make_shared<Visit>();
   Visit& visit = *call.visit;
   visit.arguments = std::move(arguments_json);
 
-  Outcome<> outcome = co_await admit_and_work(*parts_, call, work);
+  Outcome<> outcome = co_await admit_and_work(*parts_, call, work, right);
 
   if (!visit.has_record || !visit.lookups.empty() || (!outcome && !visit.has_record_of_failure)) {
     Record record = call_record(call, failure_of(outcome), Clock::now() - visit.start);

@@ -49,6 +49,7 @@ class Connection final : public Exchange {
 
   std::string_view method() const override { return reader_.method(); }
   std::string_view path() const override { return reader_.path(); }
+  std::string_view query() const override { return reader_.query(); }
   std::optional<std::string_view> header(std::string_view name) const override { return reader_.header(name); }
   const std::string& address() const override { return wire_.address(); }
   std::stop_token stop() const override { return wire_.stop(); }

@@ -28,6 +28,7 @@ class Exchange {
 
   virtual std::string_view method() const = 0;
   virtual std::string_view path() const = 0;
+  virtual std::string_view query() const = 0;  // What follows the `?`. Neither is decoded.
   // The last, if there are several.
   virtual std::optional<std::string_view> header(std::string_view name) const = 0;
   virtual const std::string& address() const = 0;

@@ -81,6 +81,11 @@ std::string_view RequestReader::path() const {
   return target.substr(0, target.find('?'));
 }
 
+std::string_view RequestReader::query() const {
+  const std::string_view target = state_->parser->get().target();
+  return target.substr(std::min(path().size() + 1, target.size()));
+}
+
 std::optional<std::string_view> RequestReader::header(std::string_view name) const {
   const auto& head = state_->parser->get();
   const auto [first, end] = head.equal_range(name);

@@ -25,6 +25,7 @@ class RequestReader {
 
   std::string_view method() const;
   std::string_view path() const;
+  std::string_view query() const;
   std::optional<std::string_view> header(std::string_view name) const;
   bool is_http_1_1() const;
   bool expects_continue() const;

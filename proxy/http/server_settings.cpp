@@ -52,6 +52,7 @@ ConnectionLimits read_limits(const Setting& section) {
   if (const auto value = section.find("body_bytes")) limits.body_bytes = value->bytes();
   if (const auto value = section.find("transfer_time")) limits.transfer_time = value->duration();
   if (const auto value = section.find("idle_time")) limits.idle_time = value->duration();
+  if (const auto value = section.find("session_idle_time")) limits.session_idle_time = value->duration();
   if (const auto value = section.find("drain_time")) limits.drain_time = value->duration();
   return limits;
 }

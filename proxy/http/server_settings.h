@@ -37,6 +37,7 @@ struct ConnectionLimits {
   std::chrono::milliseconds transfer_time = std::chrono::seconds(30);  // For one handshake, request or reply.
   std::chrono::milliseconds idle_time = std::chrono::minutes(11);      // Longer than load balancers keep theirs.
   std::chrono::milliseconds drain_time = std::chrono::seconds(25);
+  std::chrono::milliseconds session_idle_time = std::chrono::hours(12);  // For a SQL driver's session.
 };
 
 struct ServerSettings {
