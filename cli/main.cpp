@@ -9,6 +9,7 @@
 #include <iostream>
 
 #include "cli/commands.h"
+#include "cli/completion.h"
 #include "cli/console.h"
 #include "proxy/version.h"
 
@@ -46,6 +47,11 @@ class CommandLine {
   }
 
   Exit run(std::vector<std::string> arguments) {
+    // For the scripts in packaging/completions. The words after it are not to be parsed.
+    if (!arguments.empty() && arguments.front() == "complete") {
+      for (const std::string& next : completions(app_, std::span(arguments).subspan(1))) std::cout << next << '\n';
+      return Exit::done;
+    }
     // SQL may start with a comment, and then it looks like an option.
     const auto comment = std::ranges::find_if(
         arguments, [](const std::string& argument) { return argument.starts_with("--") && argument.contains('\n'); });
