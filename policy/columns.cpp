@@ -18,21 +18,21 @@ Names folded(const std::vector<const std::string*>& names) {
   return result;
 }
 
-// For each denied column, the names by which the statement knows the tables that have it.
-std::map<std::string, Names> denied_columns(const Reach& reach, const Access& access) {
-  std::map<std::string, Names> denied;
+// For each denied column, the names by which the statement knows the tables that have it, with the clause.
+using DeniedColumns = std::map<std::string, std::map<std::string, const Clause*>>;
+DeniedColumns denied_columns(const Reach& reach, const Access& access) {
+  DeniedColumns denied;
   for (const TableUse& table : reach.tables) {
     for (const Mask* mask : access.masks_on(table.object)) {
       if (mask->kind == MaskKind::deny)
-        denied[sql::fold_case(mask->column)].insert(sql::fold_case(exposed_name(table)));
+        denied[sql::fold_case(mask->column)].emplace(sql::fold_case(exposed_name(table)), mask->clause);
     }
   }
   return denied;
 }
 
 // Denied names that could also mean something else: an alias, or an open column of some table.
-Names other_meanings(const Reach& reach, const Access& access, const CatalogFacts* facts,
-                     const std::map<std::string, Names>& denied) {
+Names other_meanings(const Reach& reach, const Access& access, const CatalogFacts* facts, const DeniedColumns& denied) {
   Names open = folded(reach.column_aliases);
   std::set<ObjectName> seen;
   for (const TableUse& table : reach.tables) {
@@ -83,9 +83,11 @@ Finding judge_denied_columns(const Reach& reach, const Access& access, const Cat
       const bool is_table = i + 1 < column.parts.size() && relations.contains(found->first);
       const bool can_be_nothing_else =
           !open.contains(found->first) && !is_table && (i == 0 || relations.contains(qualifier));
-      if (!found->second.contains(qualifier) && !can_be_nothing_else) continue;
+      const bool is_named = found->second.contains(qualifier);
+      if (!is_named && !can_be_nothing_else) continue;
       return Violation{Rule::column, column.at, "You may not read the column " + shown(column.parts[i]) + ".",
-                       "Leave it out; * and describe_table give the columns that you may read."};
+                       "Leave it out; * and describe_table give the columns that you may read.",
+                       is_named ? found->second.at(qualifier) : found->second.begin()->second};
     }
   }
   return {};
@@ -97,7 +99,7 @@ Finding judge_bare_user(const Reach& reach, const Access& access, const CatalogF
     return !use.is_star && use.parts.size() == 1 && is_user(use.parts[0]);
   };
   const auto bare = std::ranges::find_if(reach.columns, is_bare);
-  if (bare == reach.columns.end() || access.may_call_builtin("user")) return {};
+  if (bare == reach.columns.end()) return {};
   const auto may_have_it = [&](const TableUse& table) {
     const TableInfo* info = find_table(facts, table.object);
     return info == nullptr || find_column(*info, "user") != nullptr;
@@ -109,8 +111,10 @@ Finding judge_bare_user(const Reach& reach, const Access& access, const CatalogF
       folded(reach.column_aliases).contains("user")) {
     return {};
   }
+  const Ruling call = access.on_calling_builtin("user");
+  if (call) return {};
   return Violation{Rule::function, bare->at, "No column is called user, and you may not call the function user.",
-                   "If it is a column, put its table's name before it."};
+                   "If it is a column, put its table's name before it.", call.clause};
 }
 
 Finding judge_metadata_columns(const Reach& reach, const Access& access, const CatalogFacts* facts) {
@@ -123,9 +127,11 @@ Finding judge_metadata_columns(const Reach& reach, const Access& access, const C
       const TableInfo* info = find_table(facts, table.object);
       return table.kind == TableUse::Kind::path || (info != nullptr && find_column(*info, *part) != nullptr);
     };
-    if (std::ranges::all_of(reach.tables, hides_nothing) || access.may_call_builtin("input_file_name")) continue;
+    if (std::ranges::all_of(reach.tables, hides_nothing)) continue;
+    const Ruling call = access.on_calling_builtin("input_file_name");
+    if (call) continue;
     return Violation{Rule::file_access, column.at, "The hidden column _metadata would show where files are stored.",
-                     "Leave it out."};
+                     "Leave it out.", call.clause};
   }
   return {};
 }

@@ -89,7 +89,7 @@ Finding judge_request(ResolvedRequest::State& state, std::optional<sql::Position
     return Violation{Rule::single_statement, state.parts[most].statement->at,
                      most == 1 ? "A request may hold only one statement."
                                : "A request may hold at most " + std::to_string(most) + " statements.",
-                     "Send them separately."};
+                     "Send them separately.", access.limit_clause("limits.statements")};
   }
   // A statement that is only recognised is refused whatever it names.
   if (dynamic_name && !std::holds_alternative<sql::OtherStatement>(state.parts.back().statement->node)) {
@@ -187,6 +187,7 @@ Decision authorize(ResolvedRequest request, const Access& access, const CatalogF
   Decision decision = std::move(state.decision);
   const auto refuse = [&](Violation violation) {
     const sql::Location location = sql::locate(state.request.sql, violation.at.offset);
+    decision.refused_by = violation.clause;
     decision.verdict = std::unexpected(refusal_of(std::move(violation), location));
     return std::move(decision);
   };

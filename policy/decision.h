@@ -68,6 +68,7 @@ struct Decision {
   std::vector<std::string> tables;         // Every table named, whatever the verdict; sorted and distinct.
   std::vector<std::string> functions;      // Likewise.
   std::expected<std::vector<ApprovedStatement>, Refusal> verdict;
+  const Clause* refused_by = nullptr;  // Null where no file could change the verdict. Never for the agent.
 };
 std::string_view name_of(sql::StatementKind kind);
 

@@ -17,12 +17,13 @@ constexpr std::string_view inspection_hint =
 Finding judge_namespace(const sql::Name& name, std::size_t size, const Access& access) {
   const std::vector<std::string>& parts = name.parts;
   if (parts.size() != size) return Violation{Rule::parse, name.at, "This name has too many parts."};
-  if (size == 0 || (size == 1 ? access.may_see_catalog(parts[0]) : access.may_see_schema(parts[0], parts[1])))
-    return {};
+  if (size == 0) return {};
+  const Ruling sight = size == 1 ? access.on_seeing(parts[0], std::nullopt) : access.on_seeing(parts[0], parts[1]);
+  if (sight) return {};
   return Violation{is_system(parts[0], parts.back()) ? Rule::system_table : Rule::table, name.at,
                    (size == 1 ? "The catalog " + shown(parts[0]) : "The schema " + shown(parts[0] + "." + parts[1])) +
                        " does not exist, or you may read nothing in it.",
-                   "SHOW CATALOGS and SHOW SCHEMAS list what you may read."};
+                   "SHOW CATALOGS and SHOW SCHEMAS list what you may read.", sight.clause};
 }
 
 Violation not_offered(const std::string& verb, sql::Position at, const Access& access) {
@@ -98,7 +99,7 @@ Finding judge_plan(const Reach& reach, const Access& access) {
     if (table.kind != TableUse::Kind::table || !access.is_protected(table.object)) continue;
     return Violation{Rule::table, table.at,
                      "Plans are not shown for " + shown(dotted(table.object)) + ", which is masked or filtered.",
-                     "Run the query with a small LIMIT instead."};
+                     "Run the query with a small LIMIT instead.", access.protection_of(table.object)};
   }
   return {};
 }

@@ -134,24 +134,27 @@ Finding judge_options(const FunctionUse& function) {
 
 Finding judge_function(const FunctionUse& function, const Access& access) {
   if (function.builtin.empty()) {
-    if (function.user_function && access.may_call(*function.user_function)) return {};
+    const Ruling call = function.user_function ? access.on_calling(*function.user_function) : Ruling();
+    if (call) return {};
     const std::string& name = function.name->parts.back();
     // Other engines' file readers, such as read_text and parquet_scan. They are refused like any unknown function.
     if (name.starts_with("read_") || name.ends_with("_scan") || name == "glob") {
       return Violation{Rule::file_access, function.at, "You may not read files with " + shown(name) + ".",
-                       "Query a table instead."};
+                       "Query a table instead.", call.clause};
     }
-    return Violation{
-        Rule::function, function.at, "The function " + shown(name) + " does not exist, or you may not call it.",
-        find_builtin(name) ? "Call a built-in function by its name alone." : nearest_allowed(name, access)};
+    return Violation{Rule::function, function.at,
+                     "The function " + shown(name) + " does not exist, or you may not call it.",
+                     find_builtin(name) ? "Call a built-in function by its name alone." : nearest_allowed(name, access),
+                     call.clause};
   }
   const auto kind = find_builtin(function.builtin);
-  if (!access.may_call_builtin(function.builtin)) {
+  if (const Ruling call = access.on_calling_builtin(function.builtin); !call) {
     return Violation{kind == Builtin::storage ? Rule::file_access : Rule::function, function.at,
                      "You may not call the function " + shown(function.builtin) + ".",
                      function.name == nullptr && kind == Builtin::outside
                          ? "If it is a column, put its table's name before it."
-                         : ""};
+                         : "",
+                     call.clause};
   }
   return kind == Builtin::path ? judge_path_function(function, access) : judge_options(function);
 }

@@ -4,6 +4,7 @@
 #include "grammar/text.h"
 #include "policy/judge.h"
 #include "policy/name_set.h"
+#include "policy/paths.h"
 
 namespace sluice::policy {
 namespace {
@@ -11,9 +12,10 @@ namespace {
 constexpr auto file_formats =
     std::to_array<std::string_view>({"avro", "binaryfile", "csv", "delta", "json", "orc", "parquet", "text", "xml"});
 
-Violation no_history(sql::Position at, const std::string& of) {
-  return {Rule::history, at, "You may not read earlier versions, changes or streams of " + of + ".",
-          "Query its current rows."};
+Finding judge_history(sql::Position at, const std::string& of, Ruling history) {
+  if (history) return {};
+  return Violation{Rule::history, at, "You may not read earlier versions, changes or streams of " + of + ".",
+                   "Query its current rows.", history.clause};
 }
 
 // Delta reads name@v1 and name@<digits> as an earlier version, perhaps even inside backticks.
@@ -41,17 +43,20 @@ Finding judge_path_table(const TableUse& table, const Access& access) {
     return Violation{Rule::file_access, table.at,
                      "A path can only be read in FROM, in a format such as csv, parquet or delta."};
   }
-  if (table.use == Use::history && !access.may_read_history()) return no_history(table.at, "this path");
+  if (table.use == Use::history) {
+    if (auto finding = judge_history(table.at, "this path", access.on_history())) return finding;
+  }
   return judge_options(table);
 }
 
 Finding judge_write(const TableUse& table, const Access& access) {
-  if (table.kind == TableUse::Kind::table && access.may_write(table.object)) return {};
+  const Ruling write = table.kind == TableUse::Kind::table ? access.on_writing(table.object) : Ruling();
+  if (write) return {};
   if (!access.may_write_anything()) {
     return Violation{Rule::read_only, table.at, "You may only read, and this statement writes.",
-                     "Send a query, such as SELECT."};
+                     "Send a query, such as SELECT.", write.clause};
   }
-  return Violation{Rule::read_only, table.at, "You may not write to this table."};
+  return Violation{Rule::read_only, table.at, "You may not write to this table."}.by(write.clause);
 }
 
 }  // namespace
@@ -66,13 +71,13 @@ Violation unreadable(const ObjectName& table, sql::Position at) {
 
 Finding judge_path(std::string& path, sql::Position at, const Access& access) {
   // In SQL a path is a glob, and {a,b} or [.] could spell a way out of the prefix.
-  auto normal = path.find_first_of("{}[]?#,") == std::string::npos ? access.open_path(path) : std::nullopt;
-  if (!normal) {
-    return Violation{Rule::file_access, at, "You may not read files at " + shown(path) + ".", "Query a table instead."};
+  const Ruling open = path.find_first_of("{}[]?#,") == std::string::npos ? access.on_opening(path) : Ruling();
+  if (!open) {
+    return Violation{Rule::file_access, at, "You may not read files at " + shown(path) + ".", "Query a table instead.",
+                     open.clause};
   }
-  path = *std::move(normal);
-  if (has_version_suffix(path) && !access.may_read_history()) return no_history(at, "this path");
-  return {};
+  path = *normal_path(path);
+  return has_version_suffix(path) ? judge_history(at, "this path", access.on_history()) : Finding();
 }
 
 Finding judge_table(const TableUse& table, const Access& access) {
@@ -95,14 +100,17 @@ Finding judge_table(const TableUse& table, const Access& access) {
     return Violation{Rule::table, table.at, "A version cannot be part of a table's name.",
                      "Put it after the backticks."};
   }
-  if (!access.may_read(table.object)) return unreadable(table.object, table.at);
+  if (const Ruling read = access.on_reading(table.object); !read)
+    return unreadable(table.object, table.at).by(read.clause);
   // Masks and filters are written for today's columns, and need a place in FROM to stand.
-  if (table.use == Use::history && (!access.may_read_history() || access.is_protected(table.object))) {
-    return no_history(table.at, shown(dotted(table.object)));
+  if (table.use == Use::history) {
+    const Clause* protection = access.protection_of(table.object);
+    const Ruling history = protection != nullptr ? Ruling{false, protection} : access.on_history();
+    if (auto finding = judge_history(table.at, shown(dotted(table.object)), history)) return finding;
   }
   if (table.use == Use::read && table.source == nullptr && access.is_protected(table.object)) {
     return Violation{Rule::table, table.at, "The partitions of a masked or filtered table are not listed.",
-                     "Use SELECT DISTINCT on the partition columns."};
+                     "Use SELECT DISTINCT on the partition columns.", access.protection_of(table.object)};
   }
   return judge_options(table);
 }

@@ -1,6 +1,7 @@
 #include "policy/name_set.h"
 
 #include <algorithm>
+#include <functional>
 
 #include "grammar/text.h"
 
@@ -81,39 +82,22 @@ ObjectName comparable(const ObjectName& name) {
   return folded;
 }
 
-void NameSet::add(const ObjectName& pattern) {
-  if (pattern.catalog.contains('*') || pattern.schema.contains('*')) {
-    loose_.push_back(pattern);
-  } else if (Names& names = by_catalog_[pattern.catalog][pattern.schema]; pattern.name.contains('*')) {
-    names.patterns.push_back(pattern.name);
-  } else {
-    names.exact.insert(pattern.name);
+void NameSet::add(const ObjectName& pattern, const Clause* clause) {
+  Catalog& catalog = catalogs_[pattern.catalog];
+  Schema& schema = catalog.below[pattern.schema];
+  for (const Clause** place : {&catalog.first, &schema.first, &schema.below[pattern.name]}) {
+    if (*place == nullptr) *place = clause;
   }
 }
 
-const NameSet::Names* NameSet::names_in(std::string_view catalog, std::string_view schema) const {
-  const auto schemas = by_catalog_.find(catalog);
-  if (schemas == by_catalog_.end()) return nullptr;
-  const auto names = schemas->second.find(schema);
-  return names == schemas->second.end() ? nullptr : &names->second;
+const Clause* NameSet::find(const ObjectName& name) const {
+  const auto in_schema = [&](const Schema& schema) { return schema.below.find(name.name, std::identity()); };
+  return catalogs_.find(name.catalog, [&](const Catalog& found) { return found.below.find(name.schema, in_schema); });
 }
 
-bool NameSet::contains(const ObjectName& name) const {
-  const auto matches_name = [&](const std::string& pattern) { return glob_matches(pattern, name.name); };
-  const Names* names = names_in(name.catalog, name.schema);
-  if (names != nullptr && (names->exact.contains(name.name) || std::ranges::any_of(names->patterns, matches_name))) {
-    return true;
-  }
-  return std::ranges::any_of(loose_, [&](const ObjectName& pattern) {
-    return glob_matches(pattern.catalog, name.catalog) && glob_matches(pattern.schema, name.schema) &&
-           matches_name(pattern.name);
-  });
-}
-
-bool NameSet::touches(std::string_view catalog, std::optional<std::string_view> schema) const {
-  if (schema ? names_in(catalog, *schema) != nullptr : by_catalog_.contains(catalog)) return true;
-  return std::ranges::any_of(loose_, [&](const ObjectName& pattern) {
-    return glob_matches(pattern.catalog, catalog) && (!schema || glob_matches(pattern.schema, *schema));
+const Clause* NameSet::find_within(std::string_view catalog, std::optional<std::string_view> schema) const {
+  return catalogs_.find(catalog, [&](const Catalog& found) {
+    return schema ? found.below.find(*schema, [](const Schema& inner) { return inner.first; }) : found.first;
   });
 }
 

@@ -3,12 +3,14 @@
 
 #include <expected>
 #include <map>
+#include <ranges>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "policy/catalog.h"
+#include "policy/clause.h"
 
 namespace sluice::policy {
 
@@ -24,26 +26,65 @@ bool is_system(std::string_view catalog, std::string_view schema);
 // One form for all the spellings that a warehouse may take for the same object. Whatever restricts compares these.
 ObjectName comparable(const ObjectName& name);
 
-// Lookups stay quick with many thousands of patterns.
-class NameSet {
+// Values under patterns for one part of a name. A lookup tries only the patterns that start and end as the text does.
+template <typename T>
+class GlobMap {
  public:
-  void add(const ObjectName& pattern);
+  T& operator[](const std::string& pattern) {
+    const std::size_t first = pattern.find('*');
+    if (first == std::string::npos) return exact_[pattern];
+    const std::size_t tail = pattern.size() - pattern.rfind('*') - 1;
+    end_sizes_.emplace(first, tail);
+    return starred_[ends_of(pattern, first, tail)][pattern];
+  }
+  bool empty() const { return exact_.empty() && starred_.empty(); }
 
-  bool empty() const { return by_catalog_.empty() && loose_.empty(); }
-  // Given a pattern, whether it contains all that the pattern matches: only a star can match a star.
-  bool contains(const ObjectName& name) const;
-  // Whether it can contain some name there. An absent schema means anywhere in the catalog.
-  bool touches(std::string_view catalog, std::optional<std::string_view> schema) const;
+  // The first clause that `look` finds in a value whose pattern matches. The exact name comes first.
+  template <typename Look>
+  const Clause* find(std::string_view text, Look look) const {
+    const auto exact = exact_.find(text);
+    if (const Clause* found = exact != exact_.end() ? look(exact->second) : nullptr) return found;
+    for (const auto& [head, tail] : end_sizes_ | std::views::reverse) {
+      const auto alike = head + tail <= text.size() ? starred_.find(ends_of(text, head, tail)) : starred_.end();
+      if (alike == starred_.end()) continue;
+      for (const auto& [pattern, value] : alike->second) {
+        if (const Clause* found = glob_matches(pattern, text) ? look(value) : nullptr) return found;
+      }
+    }
+    return nullptr;
+  }
 
  private:
-  struct Names {
-    std::set<std::string, std::less<>> exact;
-    std::vector<std::string> patterns;
-  };
-  const Names* names_in(std::string_view catalog, std::string_view schema) const;
+  static std::string ends_of(std::string_view text, std::size_t head, std::size_t tail) {
+    return std::string(text.substr(0, head)).append("*").append(text.substr(text.size() - tail));
+  }
 
-  std::map<std::string, std::map<std::string, Names, std::less<>>, std::less<>> by_catalog_;
-  std::vector<ObjectName> loose_;  // Those with a star in the catalog or the schema.
+  std::map<std::string, T, std::less<>> exact_;
+  std::map<std::string, std::map<std::string, T>> starred_;
+  std::set<std::pair<std::size_t, std::size_t>> end_sizes_;
+};
+
+// Each pattern remembers the clause that it came from. Lookups stay quick with many thousands of patterns.
+class NameSet {
+ public:
+  void add(const ObjectName& pattern, const Clause* clause);
+
+  bool empty() const { return catalogs_.empty(); }
+  // Null if it lacks the name. Given a pattern, it must hold all that the pattern matches: only a star matches a star.
+  const Clause* find(const ObjectName& name) const;
+  // Null unless it can hold some name there. An absent schema means anywhere in the catalog.
+  const Clause* find_within(std::string_view catalog, std::optional<std::string_view> schema) const;
+
+ private:
+  template <typename T>
+  struct Level {
+    const Clause* first = nullptr;
+    GlobMap<T> below;
+  };
+  using Schema = Level<const Clause*>;
+  using Catalog = Level<Schema>;
+
+  GlobMap<Catalog> catalogs_;
 };
 
 }  // namespace sluice::policy

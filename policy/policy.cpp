@@ -38,21 +38,18 @@ Policy Policy::read(const Setting& root) {
   }
   Policy policy;
   const ToolDeclarations tools = read_tool_declarations(root);
-  if (const auto roles = root.find("roles")) {
-    for (const Setting& role : roles->entries())
-      add_once(policy.roles_, role, std::make_shared<const Role>(read_role(role, tools)));
-  }
-  if (const auto principals = root.find("principals")) {
-    for (const Setting& principal : principals->entries()) {
-      std::vector<std::shared_ptr<const Role>> roles;
-      for (const Setting& role : principal.at("roles").items()) roles.push_back(require(policy.roles_, role, "role"));
-      Attributes attributes;
-      if (const auto listed = principal.find("attributes")) {
-        for (const Setting& attribute : listed->entries()) add_once(attributes, attribute, attribute.text());
-      }
-      add_once(policy.principals_, principal,
-               std::make_shared<const Access>(principal.key(), std::move(roles), std::move(attributes)));
-    }
+  for (const Setting& role : root.entries_of("roles"))
+    add_once(policy.roles_, role, std::make_shared<const Role>(read_role(role, tools)));
+  for (const Setting& principal : root.entries_of("principals")) {
+    const Setting listed = principal.at("roles");
+    Access::Roles roles;
+    for (const Setting& role : listed.items()) roles.push_back(require(policy.roles_, role, "role"));
+    Attributes attributes;
+    for (const Setting& attribute : principal.entries_of("attributes"))
+      add_once(attributes, attribute, attribute.text());
+    add_once(policy.principals_, principal,
+             std::make_shared<const Access>(principal.key(), std::move(roles), std::move(attributes),
+                                            Origin{listed.line()}));
   }
   if (const auto chosen = root.find("default_principal")) {
     policy.default_ = require(policy.principals_, *chosen, "principal");
@@ -73,12 +70,13 @@ std::vector<std::string> Policy::principals() const {
 bool Policy::has_role(std::string_view role) const { return lookup(roles_, role) != nullptr; }
 
 std::shared_ptr<const Access> Policy::access_for(std::string principal, std::span<const std::string> roles,
-                                                 Attributes attributes) const {
+                                                 Attributes attributes, std::vector<std::string> groups) const {
   std::vector<std::shared_ptr<const Role>> known;
   for (const std::string& name : roles) {
     if (auto role = lookup(roles_, name)) known.push_back(std::move(role));
   }
-  return std::make_shared<const Access>(std::move(principal), std::move(known), std::move(attributes));
+  return std::make_shared<const Access>(std::move(principal), std::move(known), std::move(attributes),
+                                        Origin{.groups = std::move(groups)});
 }
 
 }  // namespace sluice::policy

@@ -25,13 +25,15 @@ class Policy {
   std::shared_ptr<const Access> default_principal() const { return default_; }
   std::vector<std::string> principals() const;
 
+  using Roles = std::map<std::string, std::shared_ptr<const Role>, std::less<>>;  // By name in lower case.
+  const Roles& roles() const { return roles_; }
   bool has_role(std::string_view role) const;
   // For a caller whose roles come from an identity provider. A role that the file lacks grants nothing.
   std::shared_ptr<const Access> access_for(std::string principal, std::span<const std::string> roles,
-                                           Attributes attributes) const;
+                                           Attributes attributes, std::vector<std::string> groups = {}) const;
 
  private:
-  std::map<std::string, std::shared_ptr<const Role>, std::less<>> roles_;
+  Roles roles_;
   std::map<std::string, std::shared_ptr<const Access>, std::less<>> principals_;
   std::shared_ptr<const Access> default_;
 };

@@ -71,16 +71,19 @@ class Guard {
       return info_ != nullptr && find_column(*info_, column) == nullptr;
     };
     const auto is_unset = [&](const std::string& attribute) { return !access_.attributes().contains(attribute); };
-    bool has_drifted = std::ranges::any_of(masks_, is_gone, &Mask::column);
+    const auto stale_mask = std::ranges::find_if(masks_, is_gone, &Mask::column);
+    const Clause* drifted = stale_mask != masks_.end() ? (*stale_mask)->clause : nullptr;
     for (const PolicySql* rule : rules()) {
-      has_drifted = has_drifted || std::ranges::any_of(rule->columns, is_gone);
+      if (std::ranges::any_of(rule->columns, is_gone)) drifted = rule->clause;
       if (std::ranges::any_of(rule->attributes, is_unset)) {
         return Violation{Rule::table, at,
-                         "A rule on " + table + " needs an attribute that your identity does not have."};
+                         "A rule on " + table + " needs an attribute that your identity does not have."}
+            .by(rule->clause);
       }
     }
-    if (has_drifted)
-      return Violation{Rule::column, at, "A rule on " + table + " names a column that the table does not have."};
+    if (drifted != nullptr)
+      return Violation{Rule::column, at, "A rule on " + table + " names a column that the table does not have."}.by(
+          drifted);
     if (items().empty()) return Violation{Rule::column, at, "You may read no column of " + table + "."};
     return {};
   }
@@ -255,9 +258,9 @@ std::expected<Protection, Violation> protect(sql::Statement& statement, const Re
   sql::With* with = outermost_with(statement);
   const auto sees_ctes = [](const TableUse* table) { return table->sees_ctes; };
   if (with == nullptr || !std::ranges::all_of(guarded, sees_ctes)) {
-    return std::unexpected(Violation{Rule::table, guarded.front()->at,
-                                     "A masked or filtered table cannot be read in this clause.",
-                                     "Read it in FROM, or in a subquery of WHERE."});
+    return std::unexpected(
+        Violation{Rule::table, guarded.front()->at, "A masked or filtered table cannot be read in this clause.",
+                  "Read it in FROM, or in a subquery of WHERE.", access.protection_of(guarded.front()->object)});
   }
   with->tables.insert(with->tables.begin(), std::make_move_iterator(ctes.begin()), std::make_move_iterator(ctes.end()));
   return protection;

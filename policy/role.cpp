@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <ranges>
 
 #include "grammar/parse.h"
@@ -29,14 +30,24 @@ const std::array<ToolSet, 6> tool_sets{{
     {"execute_sql_query", {"execute_sql_query"}},
 }};
 
-std::vector<Setting> items_of(const std::optional<Setting>& parent, std::string_view key) {
-  const auto list = parent ? parent->find(key) : std::nullopt;
-  return list ? list->items() : std::vector<Setting>();
+const Clause* add_clause(Role& role, Clause clause) {
+  clause.role = role.name;
+  return role.clauses.emplace_back(std::make_unique<const Clause>(std::move(clause))).get();
 }
 
-std::vector<Setting> entries_of(const Setting& parent, std::string_view key) {
-  const auto mapping = parent.find(key);
-  return mapping ? mapping->entries() : std::vector<Setting>();
+const Clause* add_clause(Role& role, std::string_view key, const Setting& value, std::string target = {}) {
+  return add_clause(role, {.line = value.line(), .key = key, .text = value.text(), .target = std::move(target)});
+}
+
+// The items under a key such as "files" or "tables.allow", each with its clause.
+std::vector<std::pair<Setting, const Clause*>> listed(const Setting& setting, std::string_view key, Role& role) {
+  const std::size_t dot = key.find('.');
+  const auto parent = dot == std::string_view::npos ? setting : setting.find(key.substr(0, dot));
+  std::vector<std::pair<Setting, const Clause*>> items;
+  if (!parent) return items;
+  for (const Setting& item : parent->items_of(key.substr(dot + 1)))
+    items.emplace_back(item, add_clause(role, key, item));
+  return items;
 }
 
 std::vector<std::string> parts_of(const Setting& setting, const std::string& text) {
@@ -62,35 +73,36 @@ ObjectName exact_table_of(const Setting& entry) {
 }
 
 void read_tables(const Setting& setting, Role& role) {
-  const auto tables = setting.find("tables");
-  for (const Setting& item : items_of(tables, "deny")) role.denied_tables.add(comparable(pattern_of(item)));
-  for (const auto& [key, set] : {std::pair{"allow", &role.allowed_tables}, {"write", &role.writable_tables}}) {
-    for (const Setting& item : items_of(tables, key)) {
+  for (const auto& [item, clause] : listed(setting, "tables.deny", role))
+    role.denied_tables.add(comparable(pattern_of(item)), clause);
+  for (const auto& [key, set] :
+       {std::pair{"tables.allow", &role.allowed_tables}, {"tables.write", &role.writable_tables}}) {
+    for (const auto& [item, clause] : listed(setting, key, role)) {
       const ObjectName pattern = pattern_of(item);
       if (is_system(pattern.catalog, pattern.schema)) {
         item.fail("`" + item.text() + "` can never match: system tables are opened under `system_tables`, for reading");
       }
-      if (role.denied_tables.contains(comparable(pattern))) {
+      if (role.denied_tables.find(comparable(pattern)) != nullptr) {
         item.fail("`" + item.text() + "` can never match: this role's `deny` covers it, and a deny always wins");
       }
-      set->add(pattern);
+      set->add(pattern, clause);
     }
   }
-  for (const Setting& item : items_of(setting, "system_tables")) {
+  for (const auto& [item, clause] : listed(setting, "system_tables", role)) {
     const ObjectName pattern = pattern_of(item);
     if (!is_system(pattern.catalog, pattern.schema)) {
       item.fail("`" + item.text() +
                 "` can never match: expected system.<schema>.<table> or <catalog>.information_schema.<table>");
     }
-    role.system_tables.add(pattern);
+    role.system_tables.add(pattern, clause);
   }
-  for (const Setting& item : items_of(setting, "trusted")) {
+  for (const auto& [item, clause] : listed(setting, "trusted", role)) {
     const ObjectName pattern = pattern_of(item);
-    role.trusted.add(pattern);
+    role.trusted.add(pattern, clause);
     // To name one view or function is to grant it. A pattern only vouches for what is allowed elsewhere.
     if (item.text().contains('*')) continue;
-    role.allowed_tables.add(pattern);
-    role.allowed_functions.add(pattern);
+    role.allowed_tables.add(pattern, clause);
+    role.allowed_functions.add(pattern, clause);
   }
 }
 
@@ -109,33 +121,32 @@ ObjectName function_pattern_of(const Setting& item) {
 }
 
 void read_functions(const Setting& setting, Role& role) {
-  const auto functions = setting.find("functions");
-  for (const Setting& item : items_of(functions, "allow")) {
+  for (const auto& [item, clause] : listed(setting, "functions.allow", role)) {
     const ObjectName pattern = function_pattern_of(item);
     if (pattern.catalog.contains('*')) item.fail("name the catalog; a star there would open `system` too");
-    role.allowed_functions.add(pattern);
+    role.allowed_functions.add(pattern, clause);
   }
-  for (const Setting& item : items_of(functions, "deny"))
-    role.denied_functions.add(comparable(function_pattern_of(item)));
+  for (const auto& [item, clause] : listed(setting, "functions.deny", role))
+    role.denied_functions.add(comparable(function_pattern_of(item)), clause);
 }
 
 void read_files(const Setting& setting, Role& role) {
-  for (const Setting& item : items_of(setting, "files")) {
+  for (const auto& [item, clause] : listed(setting, "files", role)) {
     const auto prefix = normal_path(item.text());
     if (!prefix || prefix->contains('*')) {
       item.fail(
           "`" + item.text() +
           "` can never match: write a folder such as /Volumes/main/raw/in or s3://bucket/in, without `..` or `*`");
     }
-    role.path_prefixes.push_back(*prefix);
+    role.path_prefixes.emplace(*prefix, clause);
   }
 }
 
-PolicySql sql_of(const Setting& setting) {
+PolicySql sql_of(const Setting& setting, const Clause* clause) {
   auto parsed = sql::parse_expression(setting.text());
   if (!parsed) setting.fail("not a SQL expression: " + parsed.error().message);
   const auto tree = std::make_shared<sql::Expr>(*std::move(parsed));
-  PolicySql result{.text = setting.text(), .tree = tree};
+  PolicySql result{.text = setting.text(), .tree = tree, .clause = clause};
   Reach reach = reach_of(*tree);
   if (reach.script) setting.fail("TRANSFORM cannot be used here");
   for (const TableUse& table : reach.tables) {
@@ -161,8 +172,8 @@ PolicySql sql_of(const Setting& setting) {
   return result;
 }
 
-Mask mask_of(const Setting& setting) {
-  Mask mask{.column = sql::lower_case(setting.key())};
+Mask mask_of(const Setting& setting, const Clause* clause) {
+  Mask mask{.column = sql::lower_case(setting.key()), .clause = clause};
   const std::string& text = setting.text();
   // A lone word is a kind of mask. Read as SQL, a misspelt one would show some other column.
   if (std::ranges::all_of(text, [](unsigned char c) { return std::isalnum(c) != 0 || c == '_'; }) &&
@@ -170,22 +181,26 @@ Mask mask_of(const Setting& setting) {
     mask.kind = static_cast<MaskKind>(setting.one_of({"deny", "redact", "hash", "last4"}));
   } else {
     mask.kind = MaskKind::expression;
-    mask.expression = sql_of(setting);
+    mask.expression = sql_of(setting, clause);
   }
   return mask;
 }
 
 void read_protections(const Setting& setting, Role& role) {
-  for (const Setting& table : entries_of(setting, "columns")) {
+  for (const Setting& table : setting.entries_of("columns")) {
     const std::vector<Setting> columns = table.entries();
     if (columns.empty()) table.fail("expected columns and their masks, as in `{ssn: deny}`");
-    for (const Setting& column : columns) role.masks.emplace(exact_table_of(table), mask_of(column));
+    const ObjectName name = exact_table_of(table);
+    for (const Setting& column : columns)
+      role.masks.emplace(name, mask_of(column, add_clause(role, "columns", column, table.key() + '.' + column.key())));
   }
-  for (const Setting& table : entries_of(setting, "rows")) {
+  for (const Setting& table : setting.entries_of("rows")) {
     const std::vector<Setting> conditions = table.items();
     if (conditions.empty()) table.fail("expected a condition, as in `region = :region`");
-    for (const Setting& condition : conditions)
-      role.filters.emplace(exact_table_of(table), RowFilter{sql_of(condition)});
+    for (const Setting& condition : conditions) {
+      const Clause* clause = add_clause(role, "rows", condition, table.key());
+      role.filters.emplace(exact_table_of(table), RowFilter{sql_of(condition, clause), clause});
+    }
   }
 }
 
@@ -198,47 +213,58 @@ std::vector<std::string_view> built_in_tool_names() {
   return names;
 }
 
-void read_tools(const Setting& setting, const ToolDeclarations& declared, Role& role) {
-  std::vector<std::string_view> wanted{"sql", "unity_catalog"};
-  if (const auto listed = setting.find("tools")) {
-    std::vector<std::string_view> known = built_in_tool_names();
-    for (const std::string& name : std::views::keys(declared)) known.emplace_back(name);
-    wanted.clear();
-    for (const Setting& item : listed->items()) wanted.push_back(known[item.one_of(known)]);
-  }
-  for (const auto& [name, tools] : tool_sets) {
-    for (const std::string_view tool : tools) {
-      if (std::ranges::contains(wanted, name) || std::ranges::contains(wanted, tool)) role.tools.emplace(tool);
+// `name` is that of a set, of one of Sluice's tools or of a declared one.
+void grant_tools(std::string_view name, const Clause* clause, const ToolDeclarations& declared, Role& role) {
+  for (const ToolSet& set : tool_sets) {
+    for (const std::string_view tool : set.tools) {
+      if (name == set.name || name == tool) role.tools.emplace(tool, clause);
     }
   }
-  for (const std::string_view name : wanted) {
-    const auto tool = declared.find(name);
-    if (tool == declared.end()) continue;
-    role.tools.insert(tool->second.name);
-    // To list a function's tool is to grant the function.
-    if (tool->second.function) role.allowed_functions.add(*tool->second.function);
-  }
+  const auto tool = declared.find(name);
+  if (tool == declared.end()) return;
+  role.tools.emplace(tool->second.name, clause);
+  // To list a function's tool is to grant the function.
+  if (tool->second.function) role.allowed_functions.add(*tool->second.function, clause);
 }
 
-StatedLimits limits_of(const Setting& limits) {
-  StatedLimits stated{.statements = limits.find("statements").transform(&Setting::count),
-                      .rows = limits.find("rows").transform(&Setting::count),
-                      .bytes = limits.find("bytes").transform(&Setting::bytes),
-                      .concurrent = limits.find("concurrent").transform(&Setting::count),
-                      .time = limits.find("time").transform(&Setting::duration),
-                      .calls = limits.find("calls").transform(&Setting::count_quota),
-                      .row_budget = limits.find("row_budget").transform(&Setting::count_quota),
-                      .byte_budget = limits.find("byte_budget").transform(&Setting::byte_quota)};
+void read_tools(const Setting& setting, const ToolDeclarations& declared, Role& role) {
+  if (!setting.find("tools")) {
+    for (const char* name : {"sql", "unity_catalog"}) {
+      const Clause* clause =
+          add_clause(role, {.line = setting.line(), .key = "tools", .text = name, .is_default = true});
+      grant_tools(name, clause, declared, role);
+    }
+    return;
+  }
+  std::vector<std::string_view> known = built_in_tool_names();
+  for (const std::string& name : std::views::keys(declared)) known.emplace_back(name);
+  for (const auto& [item, clause] : listed(setting, "tools", role))
+    grant_tools(known[item.one_of(known)], clause, declared, role);
+}
+
+void read_limits(const Setting& limits, Role& role) {
+  const auto read = [&](std::string_view key, auto& limit, auto measure) {
+    if (const auto value = limits.find(key.substr(key.find('.') + 1)))
+      limit = {std::invoke(measure, *value), add_clause(role, key, *value)};
+  };
+  StatedLimits& stated = role.limits;
+  read("limits.statements", stated.statements, &Setting::count);
+  read("limits.rows", stated.rows, &Setting::count);
+  read("limits.bytes", stated.bytes, &Setting::bytes);
+  read("limits.concurrent", stated.concurrent, &Setting::count);
+  read("limits.time", stated.time, &Setting::duration);
+  read("limits.calls", stated.calls, &Setting::count_quota);
+  read("limits.row_budget", stated.row_budget, &Setting::count_quota);
+  read("limits.byte_budget", stated.byte_budget, &Setting::byte_quota);
   // LIMIT takes an INT.
-  if (stated.rows > 1'000'000'000U) limits.at("rows").fail("expected at most 1000000000");
-  return stated;
+  if (stated.rows.value > 1'000'000'000U) limits.at("rows").fail("expected at most 1000000000");
 }
 
 }  // namespace
 
 ToolDeclarations read_tool_declarations(const Setting& root) {
   ToolDeclarations declared;
-  for (const Setting& entry : entries_of(root, "tools")) {
+  for (const Setting& entry : root.entries_of("tools")) {
     ToolDeclaration tool{.name = entry.key()};
     const std::string lower = sql::lower_case(tool.name);
     // The strictest that model providers ask of a tool's name.
@@ -268,8 +294,9 @@ Role read_role(const Setting& setting, const ToolDeclarations& declared) {
   read_files(setting, role);
   read_protections(setting, role);
   read_tools(setting, declared, role);
-  if (const auto history = setting.find("history")) role.history = history->flag();
-  if (const auto limits = setting.find("limits")) role.limits = limits_of(*limits);
+  if (const auto history = setting.find("history"); history && history->flag())
+    role.history = add_clause(role, "history", *history);
+  if (const auto limits = setting.find("limits")) read_limits(*limits, role);
   return role;
 }
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <optional>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -24,6 +24,7 @@ struct PolicySql {
   std::shared_ptr<const sql::Expr> tree;
   std::vector<std::string> columns;     // Of the protected table, in lower case; those in subqueries are not known.
   std::vector<std::string> attributes;  // In lower case.
+  const Clause* clause = nullptr;
 };
 
 // An agent may not use names of parameters that start so.
@@ -34,28 +35,35 @@ struct Mask {
   std::string column;  // In lower case.
   MaskKind kind = MaskKind::deny;
   PolicySql expression;  // For MaskKind::expression.
+  const Clause* clause = nullptr;
 };
 struct RowFilter {
   PolicySql condition;
+  const Clause* clause = nullptr;
 };
 
-// A limit that the role does not state is absent.
+template <typename T>
+struct Stated {
+  T value{};
+  const Clause* clause = nullptr;  // Null if the role does not state it.
+};
 struct StatedLimits {
-  std::optional<std::uint64_t> statements, rows, bytes, concurrent;
-  std::optional<std::chrono::milliseconds> time;
-  std::optional<std::optional<Quota>> calls, row_budget, byte_budget;
+  Stated<std::uint64_t> statements, rows, bytes, concurrent;
+  Stated<std::chrono::milliseconds> time;
+  Stated<std::optional<Quota>> calls, row_budget, byte_budget;
 };
 
 // `denied_tables`, `denied_functions`, `masks` and `filters` hold names in their `comparable` form.
 struct Role {
   std::string name;
+  std::vector<std::unique_ptr<const Clause>> clauses;  // All that the rest points to.
   NameSet allowed_tables, denied_tables, writable_tables, system_tables, trusted;
   NameSet allowed_functions, denied_functions;  // A built-in is system.builtin.<name>.
-  std::vector<std::string> path_prefixes;
-  bool history = false;
+  std::map<std::string, const Clause*> path_prefixes;
+  const Clause* history = nullptr;
   std::multimap<ObjectName, Mask> masks;
   std::multimap<ObjectName, RowFilter> filters;
-  std::set<std::string, std::less<>> tools;
+  std::map<std::string, const Clause*, std::less<>> tools;
   StatedLimits limits;
 };
 

@@ -1,156 +1,20 @@
 #include "policy/setting.h"
 
-#include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/yaml.h>
 
 #include <algorithm>
 #include <array>
 #include <charconv>
-#include <map>
-#include <ranges>
 #include <span>
-#include <sstream>
-#include <utility>
 
 #include "grammar/text.h"
+#include "policy/setting_node.h"
 
 namespace sluice::policy {
-
-struct Setting::Node {
-  enum class Kind { empty, scalar, list, mapping };
-
-  Kind kind = Kind::empty;
-  std::shared_ptr<const std::string> file;
-  int line = 1;
-  std::string path;
-  std::string key;
-  std::string text;
-  std::vector<std::shared_ptr<Node>> children;
-  std::map<std::string, std::shared_ptr<Node>, std::less<>> by_key;
-
-  bool was_read = false;
-  std::vector<std::string> keys_asked;
-
-  [[noreturn]] void fail(std::string_view cause) const {
-    throw ConfigError(*file + ":" + std::to_string(line) + ": " + (path.empty() ? "" : path + ": ") +
-                      std::string(cause));
-  }
-};
-
 namespace {
 
 using Node = Setting::Node;
 using Kind = Node::Kind;
-
-constexpr std::size_t max_file_bytes = std::size_t{64} << 20;
-constexpr int max_depth = 32;
-
-// Copies yaml-cpp's graph into a tree. Aliases multiply it, so the copy has a budget that follows the file's size.
-class TreeCopier {
- public:
-  TreeCopier(std::string file, std::size_t file_bytes)
-      : file_(std::make_shared<const std::string>(std::move(file))), budget_(100 * file_bytes + 10'000'000) {}
-
-  std::shared_ptr<Node> copy(const YAML::Node& yaml, std::string path, int line, int depth) {
-    auto node = std::make_shared<Node>(Node{.file = file_, .line = line, .path = std::move(path)});
-    if (yaml.IsScalar()) node->text = yaml.Scalar();
-    const std::size_t cost = 10 + node->text.size() + node->path.size();
-    if (depth > max_depth || cost > budget_)
-      node->fail("nested too deeply, or too large once its aliases are expanded");
-    budget_ -= cost;
-
-    if (yaml.IsScalar()) {
-      node->kind = Kind::scalar;
-    } else if (yaml.IsSequence()) {
-      node->kind = Kind::list;
-      for (const YAML::Node& item : yaml) node->children.push_back(copy(item, node->path, line_of(item), depth + 1));
-    } else if (yaml.IsMap()) {
-      node->kind = Kind::mapping;
-      copy_entries(yaml, *node, depth);
-    }
-    return node;
-  }
-
- private:
-  static int line_of(const YAML::Node& yaml) { return yaml.Mark().line + 1; }
-
-  void copy_entries(const YAML::Node& yaml, Node& node, int depth) {
-    std::shared_ptr<Node> merged;
-    for (const auto& entry : yaml) {
-      if (!entry.first.IsScalar()) node.fail("a key must be plain text; put it in quotes");
-      const std::string& key = entry.first.Scalar();
-      const std::string path = key == "<<" ? node.path : node.path.empty() ? key : node.path + "." + key;
-      const auto child = copy(entry.second, path, line_of(entry.first), depth + 1);
-      child->key = key;
-      if (key == "<<") {
-        if (merged) child->fail("`<<` appears twice; give it a list instead");
-        merged = child;
-      } else if (const auto [first, added] = node.by_key.emplace(key, child); added) {
-        node.children.push_back(child);
-      } else {
-        child->fail("this key is already on line " + std::to_string(first->second->line));
-      }
-    }
-    if (merged) merge(merged, node);
-  }
-
-  static void merge(const std::shared_ptr<Node>& merged, Node& node) {
-    for (const auto& source : merged->kind == Kind::list ? merged->children : std::vector{merged}) {
-      if (source->kind != Kind::mapping) merged->fail("`<<` takes a mapping or a list of them");
-      for (const auto& child : source->children) {
-        if (node.by_key.emplace(child->key, child).second) node.children.push_back(child);
-      }
-    }
-  }
-
-  std::shared_ptr<const std::string> file_;
-  std::size_t budget_;
-};
-
-// Notes where each document starts, and where its first value does.
-struct DocumentMarks final : YAML::EventHandler {
-  std::optional<YAML::Mark> start, value;
-
-  void note(const YAML::Mark& mark) { value = value.value_or(mark); }
-  void OnDocumentStart(const YAML::Mark& mark) override { start = mark; }
-  void OnAlias(const YAML::Mark& mark, YAML::anchor_t) override { note(mark); }
-  void OnScalar(const YAML::Mark& mark, const std::string&, YAML::anchor_t, const std::string&) override { note(mark); }
-  void OnSequenceStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
-    note(mark);
-  }
-  void OnMapStart(const YAML::Mark& mark, const std::string&, YAML::anchor_t, YAML::EmitterStyle::value) override {
-    note(mark);
-  }
-  void OnNull(const YAML::Mark&, YAML::anchor_t) override {}
-  void OnDocumentEnd() override {}
-  void OnSequenceEnd() override {}
-  void OnMapEnd() override {}
-};
-
-// YAML::Load drops all after the first document, and YAML::LoadAll never returns from a stray comma.
-std::optional<int> line_of_more_text(std::string_view yaml) {
-  std::istringstream stream{std::string(yaml)};
-  YAML::Parser parser(stream);
-  int previous_start = -1;
-  for (DocumentMarks marks; parser.HandleNextDocument(marks); marks = {}) {
-    if (previous_start >= 0 && marks.value) return marks.value->line + 1;
-    if (std::exchange(previous_start, marks.start->pos) == marks.start->pos) return marks.start->line + 1;
-  }
-  return std::nullopt;
-}
-
-std::string explain(const YAML::Exception& error, std::string_view yaml) {
-  auto lines = std::views::split(yaml, '\n') | std::views::drop(std::max(error.mark.line, 0));
-  const std::string_view line = lines.empty() ? std::string_view() : std::string_view(lines.front());
-  if (line.contains('*') && (error.msg.contains("alias") || error.msg.contains("anchor"))) {
-    return "YAML reads a leading * as an alias; put a pattern that starts with * in quotes";
-  }
-  if (line.starts_with('\t') || error.msg.contains("tab")) return "YAML does not allow tabs here; indent with spaces";
-  if (line.contains("\u00A0")) return "this line holds a no-break space, as pasted text often does; type a plain space";
-  if (line.starts_with("```")) return "this is a Markdown fence; remove it";
-  if (yaml.contains('\r') && !yaml.contains('\n')) return "lines end in CR alone; save the file with LF or CRLF";
-  return "not valid YAML: " + error.msg;
-}
 
 std::string suggestion(std::string_view word, std::span<const std::string_view> valid) {
   if (const auto nearest = sql::nearest_spelling(word, valid)) return "did you mean `" + std::string(*nearest) + "`?";
@@ -246,21 +110,6 @@ std::optional<Quota> quota(const Setting& setting, std::span<const Unit> units, 
 
 }  // namespace
 
-Setting Setting::parse(std::string_view yaml, const std::string& file) {
-  if (yaml.size() > max_file_bytes) throw ConfigError(file + ": the file is larger than 64 MiB");
-  try {
-    const YAML::Node document = YAML::Load(std::string(yaml));
-    if (const auto line = line_of_more_text(yaml)) {
-      throw ConfigError(file + ":" + std::to_string(*line) +
-                        ": this stands outside the file's one YAML document; remove a `---` or a stray comma");
-    }
-    if (document.IsNull()) throw ConfigError(file + ":1: the file is empty; `sluice init` writes a starter file");
-    return Setting(TreeCopier(file, yaml.size()).copy(document, "", 1, 0));
-  } catch (const YAML::Exception& error) {
-    throw ConfigError(file + ":" + std::to_string(error.mark.line + 1) + ": " + explain(error, yaml));
-  }
-}
-
 std::optional<Setting> Setting::find(std::string_view key) const {
   if (node_->kind == Kind::empty) return std::nullopt;
   if (!is_mapping()) fail("expected keys and values here, as in `" + std::string(key) + ": ...`");
@@ -300,9 +149,19 @@ std::vector<Setting> Setting::items() const {
   return items;
 }
 
+std::vector<Setting> Setting::entries_of(std::string_view key) const {
+  return find(key).transform(&Setting::entries).value_or(std::vector<Setting>());
+}
+
+std::vector<Setting> Setting::items_of(std::string_view key) const {
+  return find(key).transform(&Setting::items).value_or(std::vector<Setting>());
+}
+
 const std::string& Setting::key() const { return node_->key; }
 int Setting::line() const { return node_->line; }
 bool Setting::is_mapping() const { return node_->kind == Kind::mapping; }
+bool Setting::is_text() const { return node_->kind == Kind::scalar; }
+bool Setting::is_list() const { return node_->kind == Kind::list; }
 
 const std::string& Setting::text() const {
   if (node_->kind == Kind::empty) fail("a value is missing");

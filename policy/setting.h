@@ -24,8 +24,9 @@ class ConfigError : public std::runtime_error {
 // A cheap handle; copies share one tree. Not for use from several threads.
 class Setting {
  public:
-  // The root of a YAML document. `file` is only for messages.
-  static Setting parse(std::string_view yaml, const std::string& file);
+  // The root of a YAML document. `file` and `if_empty` are only for messages.
+  static Setting parse(std::string_view yaml, const std::string& file,
+                       std::string_view if_empty = "`sluice init` writes a starter file");
 
   // In a mapping. A key with no value counts as absent.
   std::optional<Setting> find(std::string_view key) const;
@@ -34,10 +35,15 @@ class Setting {
   std::vector<Setting> entries() const;
   // The items of a list. A lone value counts as a list of one.
   std::vector<Setting> items() const;
+  // Likewise for the value under a key; none if it is absent.
+  std::vector<Setting> entries_of(std::string_view key) const;
+  std::vector<Setting> items_of(std::string_view key) const;
 
   const std::string& key() const;
   int line() const;
   bool is_mapping() const;
+  bool is_text() const;
+  bool is_list() const;
 
   const std::string& text() const;
   bool flag() const;

@@ -20,16 +20,29 @@ class DependencyCheck {
       pending_.pop_back();
       passed = !reads.reaches_outside;
       for (const ObjectName& table : reads.tables) {
-        passed = passed && access_.may_read(table) && !access_.is_protected(table) && open(table, false, false);
+        passed = passed && heed(access_.on_reading(table)) && is_unprotected(table) && open(table, false, false);
       }
       for (const ObjectName& function : reads.functions) {
-        passed = passed && access_.may_call(function) && open(function, true, false);
+        passed = passed && heed(access_.on_calling(function)) && open(function, true, false);
       }
     }
     return passed;
   }
 
+  // Why an object did not pass. Null if what it reads is unknown, or lies outside.
+  const Clause* obstacle() const { return obstacle_; }
+
  private:
+  bool heed(Ruling ruling) {
+    if (!ruling) obstacle_ = ruling.clause;
+    return ruling.allows;
+  }
+
+  bool is_unprotected(const ObjectName& table) {
+    const Clause* protection = access_.protection_of(table);
+    return heed({protection == nullptr, protection});
+  }
+
   // Queues what the object reads. False if that is unknown.
   bool open(const ObjectName& name, bool is_function, bool is_named) {
     if (is_system(name.catalog, name.schema) || (honours_trust_ && access_.trusts(name))) return true;
@@ -57,6 +70,7 @@ class DependencyCheck {
   FactsNeeded& needed_;
   std::set<std::pair<bool, ObjectName>> seen_;
   std::vector<const Dependencies*> pending_;
+  const Clause* obstacle_ = nullptr;
 };
 
 // It does not say what is read, since that may be hidden.
@@ -80,11 +94,11 @@ Finding judge_views(const Reach& reach, const Access& access, bool honours_trust
     if (table.kind != TableUse::Kind::table || table.use == Use::describe || check.passes(table.object, false))
       continue;
     return Violation{Rule::table, table.at, reads_too_much(table.object),
-                     "Query the tables that you may read directly."};
+                     "Query the tables that you may read directly.", check.obstacle()};
   }
   for (const FunctionUse& function : reach.functions) {
     if (!function.user_function || check.passes(*function.user_function, true)) continue;
-    return Violation{Rule::function, function.at, reads_too_much(*function.user_function)};
+    return Violation{Rule::function, function.at, reads_too_much(*function.user_function)}.by(check.obstacle());
   }
   return {};
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "grammar/expression.h"
+#include "policy/clause.h"
 #include "policy/refusal.h"
 
 namespace sluice::policy {
@@ -15,6 +16,12 @@ struct Violation {
   sql::Position at;
   std::string message;
   std::string hint;
+  const Clause* clause = nullptr;  // Null where no file could change it.
+
+  Violation by(const Clause* deciding) && {
+    clause = deciding;
+    return std::move(*this);
+  }
 };
 
 // Empty if nothing is wrong.

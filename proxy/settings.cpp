@@ -78,6 +78,7 @@ std::shared_ptr<const Settings> read_settings(std::string_view yaml, const std::
   auto settings = std::make_shared<Settings>();
   settings->policy = policy::Policy::read(root);
   settings->policy_hash = sha256_hex(yaml);
+  settings->file = file;
   read_warehouse(root, folder, *settings);
   settings->identity = std::make_shared<IdentitySettings>(read_identity_settings(root, settings->policy, folder));
   settings->server = std::make_shared<ServerSettings>(read_server_settings(root, folder));

@@ -24,6 +24,10 @@ enum class WarehouseType { databricks, duckdb, demo };
 struct Settings {
   policy::Policy policy;
   std::string policy_hash;  // SHA-256 of the file's text, in hex.
+  std::string file;         // What messages call the file.
+
+  std::filesystem::path shadow_file;       // Empty if the file names no `shadow`.
+  std::shared_ptr<const Settings> shadow;  // For whoever serves calls to load. Null if that failed.
 
   WarehouseType warehouse_type = WarehouseType::demo;
   policy::Namespace defaults;  // A part that is empty is the warehouse's to choose.

@@ -10,11 +10,6 @@ namespace {
 
 using policy::Setting;
 
-std::vector<Setting> entries_of(const Setting& parent, std::string_view key) {
-  const auto found = parent.find(key);
-  return found ? found->entries() : std::vector<Setting>();
-}
-
 policy::ObjectName read_table_name(const Setting& table) {
   const auto name = sql::parse_name(table.key());
   if (!name || name->parts.size() != 3) table.fail("a table's name has three parts, such as main.sales.orders");
@@ -59,7 +54,7 @@ FileTable read_table(const Setting& setting, const std::filesystem::path& folder
   if (const auto format = setting.find("format"))
     table.format = static_cast<FileFormat>(format->one_of({"parquet", "csv", "json"}));
   if (const auto comment = setting.find("comment")) table.comment = comment->text();
-  for (const Setting& column : entries_of(setting, "columns")) read_column(column, table);
+  for (const Setting& column : setting.entries_of("columns")) read_column(column, table);
   if (const auto csv = setting.find("csv")) read_csv_options(*csv, table);
   return table;
 }
@@ -73,10 +68,10 @@ EmbeddedSettings read_embedded_settings(const Setting& warehouse, bool demo, con
     if (settings.memory_bytes < 32'000'000) memory->fail("DuckDB needs at least 32MB");
   }
   if (demo) return settings;
-  for (const Setting& database : entries_of(warehouse, "databases")) {
+  for (const Setting& database : warehouse.entries_of("databases")) {
     settings.databases.push_back({sql::lower_case(database.key()), read_path(database, folder)});
   }
-  for (const Setting& table : entries_of(warehouse, "tables")) settings.tables.push_back(read_table(table, folder));
+  for (const Setting& table : warehouse.entries_of("tables")) settings.tables.push_back(read_table(table, folder));
   if (settings.databases.empty() && settings.tables.empty())
     warehouse.fail("list what to serve, under `tables` or `databases`");
   return settings;

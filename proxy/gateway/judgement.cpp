@@ -29,7 +29,10 @@ Task<> work_on(const std::string& sql, std::function<void()> job) {
 }
 
 void require_right_to_sql(policy::Decision& decision, const policy::Access& access, Author author) {
-  if (author == Author::tool || access.may_use_tool("run_sql") || access.may_use_tool("execute_sql_query")) return;
+  if (author == Author::tool || access.may_use_tool("run_sql")) return;
+  const policy::Ruling other_name = access.on_using("execute_sql_query");
+  if (other_name) return;
+  decision.refused_by = other_name.clause;
   decision.verdict = std::unexpected(policy::Refusal{.rule = policy::Rule::tool,
                                                      .message = "You may not run SQL of your own.",
                                                      .hint = "Use one of the tools that are listed."});

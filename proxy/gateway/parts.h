@@ -1,6 +1,7 @@
 // What the gateway's own files share.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -25,6 +26,15 @@ struct Gateway::Parts {
 
   std::once_flag genie_started;
   std::shared_ptr<GenieState> genie;  // Made on first use.
+
+  std::mutex described_mutex;
+  std::map<policy::ObjectName, Clock::time_point> described;  // When a record last held each table's columns.
+};
+
+// A step of a call, for the shadow policy to judge.
+struct ShadowStep {
+  std::string record;
+  std::optional<SqlRequest> request;  // The record may leave out its literals.
 };
 
 // What one call has done so far.
@@ -32,12 +42,15 @@ struct Visit {
   std::string arguments;
   Clock::time_point start = Clock::now();
   Clock::duration waited{};  // For the warehouse, or for a turn.
+  bool needs_tool = true;
   bool has_record = false;
   bool has_record_of_failure = false;
 
   // What no record holds yet.
   std::set<std::string> lookups;
   std::set<std::string> tables;
+
+  std::vector<ShadowStep> shadow_steps;
 };
 Visit& visit_of(const Call& call);
 

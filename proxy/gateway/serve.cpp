@@ -53,6 +53,7 @@ Task<Outcome<>> Gateway::serve(const Call& call, std::string arguments_json, Wor
   call.visit = std::make_shared<Visit>();
   Visit& visit = *call.visit;
   visit.arguments = std::move(arguments_json);
+  visit.needs_tool = right == Right::tool;
 
   Outcome<> outcome = co_await admit_and_work(*parts_, call, work, right);
 

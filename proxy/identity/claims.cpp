@@ -77,19 +77,11 @@ std::expected<std::string, Rejection> subject_of(const json::object& claims, con
   return subject;
 }
 
-Words roles_of(const json::object& claims, const OidcProvider& provider, const policy::Policy& policy) {
-  Words roles;
-  if (provider.roles_claim.empty()) return roles;
-  for (const std::string& value : words_of(claims, provider.roles_claim)) {
-    if (!provider.role_map) {
-      if (policy.has_role(value)) roles.push_back(value);
-    } else if (const auto mapped = provider.role_map->find(value); mapped != provider.role_map->end()) {
-      roles.insert(roles.end(), mapped->second.begin(), mapped->second.end());
-    }
-  }
-  std::ranges::sort(roles);
-  roles.erase(std::ranges::unique(roles).begin(), roles.end());
-  return roles;
+// The values of the roles claim that give a role.
+Words groups_of(const json::object& claims, const OidcProvider& provider, const policy::Policy& policy) {
+  Words groups = provider.roles_claim.empty() ? Words() : words_of(claims, provider.roles_claim);
+  std::erase_if(groups, [&](const std::string& group) { return provider.roles_for({&group, 1}, policy).empty(); });
+  return groups;
 }
 
 }  // namespace
@@ -110,13 +102,14 @@ std::expected<TokenGrant, Rejection> grant_for(const json::object& claims, const
     return TokenGrant{listed->second, *expires};
   }
 
-  const Words roles = roles_of(claims, provider, policy);
+  const Words groups = groups_of(claims, provider, policy);
+  const Words roles = provider.roles_for(groups, policy);
   if (roles.empty()) return std::unexpected(Rejection{Kind::no_rights, "no_role", "The token grants no role."});
   policy::Attributes attributes;
   for (const auto& [attribute, claim] : provider.attribute_claims) {
     if (auto value = text_of(claims, claim)) attributes.emplace(attribute, *std::move(value));
   }
-  return TokenGrant{policy.access_for(provider.name + ':' + *subject, roles, std::move(attributes)), *expires};
+  return TokenGrant{policy.access_for(provider.name + ':' + *subject, roles, std::move(attributes), groups), *expires};
 }
 
 }  // namespace sluice::proxy

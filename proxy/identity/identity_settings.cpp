@@ -12,11 +12,6 @@ namespace {
 
 using policy::Setting;
 
-std::vector<Setting> items_of(const Setting& parent, std::string_view key) {
-  const auto list = parent.find(key);
-  return list ? list->items() : std::vector<Setting>();
-}
-
 // Messages never repeat the value, which may be a token that was pasted here by mistake.
 std::string read_digest(const Setting& setting) {
   std::string digest = sql::lower_case(setting.text());
@@ -59,7 +54,7 @@ std::vector<std::string> read_algorithms(const Setting& provider) {
   const std::vector<std::string_view> known{"rs256", "rs384", "rs512", "ps256", "ps384",
                                             "ps512", "es256", "es384", "es512", "eddsa"};
   std::vector<std::string> chosen;
-  for (const Setting& item : items_of(provider, "algorithms")) chosen.emplace_back(known[item.one_of(known)]);
+  for (const Setting& item : provider.items_of("algorithms")) chosen.emplace_back(known[item.one_of(known)]);
   return chosen.empty() ? std::vector<std::string>(known.begin(), known.end()) : chosen;
 }
 
@@ -88,7 +83,7 @@ OidcProvider read_provider(const Setting& section, const policy::Policy& policy,
   OidcProvider provider{.issuer = read_url(section.at("issuer")), .algorithms = read_algorithms(section)};
   for (const Setting& item : section.at("audience").items()) provider.audiences.push_back(item.text());
   if (provider.audiences.empty()) section.at("audience").fail("name at least one audience");
-  for (const Setting& item : items_of(section, "scopes")) provider.scopes.push_back(read_scope(item));
+  for (const Setting& item : section.items_of("scopes")) provider.scopes.push_back(read_scope(item));
   if (const auto value = section.find("name")) {
     provider.name = sql::lower_case(value->text());
     if (provider.name.contains(':')) value->fail("a provider's name cannot hold a colon");
@@ -120,19 +115,35 @@ void read_principal(const Setting& principal, const policy::Policy& policy, Iden
     }
   }
   const auto access = policy.find(principal.key());
-  for (const Setting& item : items_of(principal, "token_sha256")) read_token(item, access, settings);
-  for (const Setting& item : items_of(principal, "oidc_subjects")) read_subject(item, access, settings.providers);
-  for (const Setting& item : items_of(principal, "certificate_names")) {
+  for (const Setting& item : principal.items_of("token_sha256")) read_token(item, access, settings);
+  for (const Setting& item : principal.items_of("oidc_subjects")) read_subject(item, access, settings.providers);
+  for (const Setting& item : principal.items_of("certificate_names")) {
     add_name(item, item.text(), access, settings.certificate_names);
   }
 }
 
 }  // namespace
 
+std::vector<std::string> OidcProvider::roles_for(std::span<const std::string> groups,
+                                                 const policy::Policy& policy) const {
+  std::vector<std::string> roles;
+  if (roles_claim.empty()) return roles;
+  for (const std::string& group : groups) {
+    if (!role_map) {
+      if (policy.has_role(group)) roles.push_back(group);
+    } else if (const auto mapped = role_map->find(group); mapped != role_map->end()) {
+      roles.insert(roles.end(), mapped->second.begin(), mapped->second.end());
+    }
+  }
+  std::ranges::sort(roles);
+  roles.erase(std::ranges::unique(roles).begin(), roles.end());
+  return roles;
+}
+
 IdentitySettings read_identity_settings(const Setting& root, const policy::Policy& policy,
                                         const std::filesystem::path& folder) {
   IdentitySettings settings;
-  for (const Setting& section : items_of(root, "oidc")) {
+  for (const Setting& section : root.items_of("oidc")) {
     OidcProvider provider = read_provider(section, policy, folder);
     for (const OidcProvider& other : settings.providers) {
       if (other.name == provider.name || other.issuer == provider.issuer) {

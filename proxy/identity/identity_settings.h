@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -36,6 +37,9 @@ struct OidcProvider {
   // From a value of the roles claim to roles. If absent, the values are themselves names of roles.
   std::optional<std::map<std::string, std::vector<std::string>, std::less<>>> role_map;
   Principals subjects;
+
+  // The roles that these values of the roles claim give; sorted and distinct.
+  std::vector<std::string> roles_for(std::span<const std::string> groups, const policy::Policy& policy) const;
 };
 
 struct IdentitySettings {

@@ -95,6 +95,12 @@ struct Metrics::Families {
   Bounded<Gauge> rows_left{all, "sluice_budget_remaining_rows", "Row budget after the last result.", {"principal"}};
   Bounded<Gauge> bytes_left{all, "sluice_budget_remaining_bytes", "Byte budget after the last result.", {"principal"}};
   Bounded<Counter> failed_logins{all, "sluice_failed_logins_total", "Callers that were not identified.", {"reason"}};
+  Bounded<Counter> shadow_differences{all,
+                                      "sluice_shadow_differences_total",
+                                      "Calls that the shadow policy would have treated otherwise.",
+                                      {"principal"},
+                                      {"change", "rule"}};
+  Bounded<Gauge> shadow_state{all, "sluice_shadow_policy", "1 for the state that the shadow policy is in.", {"state"}};
   Bounded<Counter> reloads{all, "sluice_reloads_total", "Attempts to load a changed file.", {"result"}};
 
   Gauge& in_flight = gauge("sluice_statements_in_flight", "Statements that callers are waiting for.");
@@ -160,6 +166,16 @@ void Metrics::set_rows_left(std::string_view principal, std::uint64_t rows) {
 
 void Metrics::set_bytes_left(std::string_view principal, std::uint64_t bytes) {
   families_->bytes_left.with({principal}).Set(static_cast<double>(bytes));
+}
+
+void Metrics::count_shadow_difference(std::string_view principal, std::string_view change, std::string_view rule) {
+  families_->shadow_differences.with({principal, change, rule.empty() ? "none" : rule}).Increment();
+}
+
+void Metrics::set_shadow(bool is_named, bool is_loaded) {
+  families_->shadow_state.with({"none"}).Set(is_named ? 0 : 1);
+  families_->shadow_state.with({"loaded"}).Set(is_loaded ? 1 : 0);
+  families_->shadow_state.with({"rejected"}).Set(is_named && !is_loaded ? 1 : 0);
 }
 
 void Metrics::add_in_flight(int change) { families_->in_flight.Increment(change); }

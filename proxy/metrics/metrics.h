@@ -29,6 +29,8 @@ class Metrics {
   void count_error(std::string_view error_class);
   void set_rows_left(std::string_view principal, std::uint64_t rows);
   void set_bytes_left(std::string_view principal, std::uint64_t bytes);
+  // `change` is what the shadow policy would have done otherwise; `rule` refused under one of the two, or is empty.
+  void count_shadow_difference(std::string_view principal, std::string_view change, std::string_view rule);
   void add_in_flight(int change);
   void time_proxy(Seconds time);
   void time_warehouse(Seconds time);
@@ -41,6 +43,7 @@ class Metrics {
   void time_audit_flush(Seconds time);
   void count_reload(bool succeeded);
   void set_policy(std::string_view hash, std::span<const std::string> principals);
+  void set_shadow(bool is_named, bool is_loaded);
 
  private:
   struct Families;
