@@ -145,6 +145,8 @@ struct GroupBy {
 };
 
 // FROM t SELECT a is read as SELECT a FROM t.
+// No expression from outside a barrier may be evaluated on a row that fails its WHERE.
+enum class Barrier { none, plain, deterministic };
 struct Select {
   std::vector<Hint> hints;
   bool distinct = false;
@@ -157,8 +159,7 @@ struct Select {
   Box<Expr> qualify;  // Optional.
   // Where TRANSFORM ... USING 'command' stood. The command itself is not kept, since nothing may run it.
   std::optional<Position> script;
-  // Set by the policy, never by the parser: no expression from outside may be evaluated on a row that fails `where`.
-  bool is_barrier = false;
+  Barrier barrier = Barrier::none;  // Set by the policy, never by the parser.
 };
 
 // A relation that is a whole query: TABLE t, FROM t, or VALUES (1), (2).

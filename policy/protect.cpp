@@ -20,24 +20,34 @@ constexpr std::size_t max_protected_columns = 500'000;
 
 sql::Expr column_named(const std::string& name) { return sql::Expr(sql::ColumnRef{{name}}); }
 
-// The template's one column, `c`, becomes the given column.
-sql::Expr on_column(std::string_view sql_template, const std::string& column) {
-  sql::Expr expr = *sql::parse_expression(sql_template);
-  for (const ColumnUse& use : reach_of(expr).columns) *use.editable = {column};
-  return expr;
-}
+// SQL about one column, which is called `c`.
+class Template {
+ public:
+  explicit Template(std::string_view text) : tree_(*sql::parse_expression(text)) {}
+
+  sql::Expr on(const std::string& column) const {
+    sql::Expr copy = tree_;
+    for (const ColumnUse& use : reach_of(copy).columns) *use.editable = {column};
+    return copy;
+  }
+
+ private:
+  sql::Expr tree_;
+};
 
 sql::Expr masked_value(const std::string& column, MaskKind kind, const Mask& mask) {
+  // Twice, as HMAC does, so that a digest cannot be extended.
+  static const Template hash("sha2(concat(:sluice_key, sha2(concat(:sluice_key, CAST(c AS STRING)), 256)), 256)");
+  static const Template last4("concat('****', right(CAST(c AS STRING), 4))");
+  static const Template typed_null("CASE WHEN FALSE THEN c END");
   switch (kind) {
-    case MaskKind::hash:
-      // Twice, as HMAC does, so that a digest cannot be extended.
-      return on_column("sha2(concat(:sluice_key, sha2(concat(:sluice_key, CAST(c AS STRING)), 256)), 256)", column);
-    case MaskKind::last4: return on_column("concat('****', right(CAST(c AS STRING), 4))", column);
+    case MaskKind::hash: return hash.on(column);
+    case MaskKind::last4: return last4.on(column);
     case MaskKind::expression: return *mask.expression.tree;
     case MaskKind::redact:
     case MaskKind::deny: break;
   }
-  return on_column("CASE WHEN FALSE THEN c END", column);
+  return typed_null.on(column);
 }
 
 sql::Expr all_of(std::vector<sql::Expr> conditions) {
@@ -84,7 +94,6 @@ class Guard {
     if (drifted != nullptr)
       return Violation{Rule::column, at, "A rule on " + table + " names a column that the table does not have."}.by(
           drifted);
-    if (items().empty()) return Violation{Rule::column, at, "You may read no column of " + table + "."};
     return {};
   }
 
@@ -114,9 +123,10 @@ class Guard {
     std::vector<sql::Expr> conditions;
     for (const RowFilter* filter : filters_) conditions.push_back(*filter->condition.tree);
     // Always true, but an error if a protected column was renamed since the facts were fetched.
+    static const Template exists("TRUE OR c IS NULL");
     for (const Mask* mask : masks_) {
       const bool is_unused = mask->kind == MaskKind::deny || mask->kind == MaskKind::expression;
-      if (is_unused) conditions.push_back(on_column("TRUE OR c IS NULL", mask->column));
+      if (is_unused) conditions.push_back(exists.on(mask->column));
     }
     return conditions;
   }
@@ -199,6 +209,9 @@ Finding shorten_qualifiers(const Reach& reach, const std::set<ObjectName>& table
 
 std::expected<Protection, Violation> protect(sql::Statement& statement, const Reach& reach, const Access& access,
                                              const CatalogFacts* facts, const Request& request) {
+  // Spark rejects what is non-deterministic in many subqueries, to which a CTE can carry any table.
+  const bool is_strict = reach.has_subquery || std::holds_alternative<sql::Merge>(statement.node);
+  const sql::Barrier barrier = is_strict ? sql::Barrier::deterministic : sql::Barrier::plain;
   Protection protection;
   std::vector<const TableUse*> guarded;
   std::map<ObjectName, sql::Select> visible;
@@ -213,7 +226,11 @@ std::expected<Protection, Violation> protect(sql::Statement& statement, const Re
       guard.report(protection, request);
       visible[table.object] = {.items = guard.items(),
                                .from = sql::Relation{{.node = sql::Table{*table.name}}},
-                               .is_barrier = guard.filters_rows()};
+                               .barrier = guard.filters_rows() ? barrier : sql::Barrier::none};
+      if (visible[table.object].items.empty()) {
+        return std::unexpected(
+            Violation{Rule::column, table.at, "You may read no column of " + shown(dotted(table.object)) + "."});
+      }
       conditions[table.object] = guard.conditions();
     }
     width += visible[table.object].items.size();
@@ -238,7 +255,7 @@ std::expected<Protection, Violation> protect(sql::Statement& statement, const Re
   for (const TableUse* table : guarded) {
     sql::Select select = visible[table->object];
     std::vector<sql::Expr> where = conditions[table->object];
-    if (select.is_barrier) pushdown.append_safe_conditions(*table, where);
+    if (select.barrier != sql::Barrier::none) pushdown.append_safe_conditions(*table, where);
     if (!where.empty()) select.where = all_of(std::move(where));
 
     std::string name;

@@ -46,6 +46,12 @@ class Walker {
     std::visit([this](auto& kind) { this->visit(kind); }, node);
   }
 
+  template <typename... Nodes>
+  void walk_subquery(Nodes&... nodes) {
+    reach_.has_subquery = true;
+    walk(nodes...);
+  }
+
   void name_columns(const std::vector<std::string>& names) {
     for (const std::string& name : names) reach_.column_aliases.push_back(&name);
   }
@@ -124,7 +130,7 @@ class Walker {
   void visit(Chain& node) { auto& [operands, operators] = node; walk(operands); }
   void visit(Between& node) { auto& [value, low, high, negated] = node; walk(value, low, high); }
   void visit(InList& node) { auto& [value, items, negated] = node; walk(value, items); }
-  void visit(InQuery& node) { auto& [value, query, negated] = node; walk(value, query); }
+  void visit(InQuery& node) { auto& [value, query, negated] = node; walk_subquery(value, query); }
   void visit(Like& node) { auto& [value, kind, quantifier, patterns, escape, negated] = node; walk(value, patterns); }
   void visit(Is& node) { auto& [value, test, negated] = node; walk(value); }
   void visit(IsDistinct& node) { auto& [left, right, negated] = node; walk(left, right); }
@@ -142,9 +148,9 @@ class Walker {
   void visit(Subscript& node) { auto& [value, index] = node; walk(value, index); }
   void visit(Field& node) { auto& [value, name] = node; walk(value); }
   void visit(JsonPath& node) { auto& [value, steps] = node; walk(value); }
-  void visit(Subquery& node) { auto& [query] = node; walk(query); }
-  void visit(Exists& node) { auto& [query] = node; walk(query); }
-  void visit(TableArgument& node) { auto& [query, single, partition, order] = node; walk(query, partition, order); }
+  void visit(Subquery& node) { auto& [query] = node; walk_subquery(query); }
+  void visit(Exists& node) { auto& [query] = node; walk_subquery(query); }
+  void visit(TableArgument& node) { auto& [query, single, by, order] = node; walk_subquery(query, by, order); }
   void visit(Grouping& node) { auto& [kind, sets] = node; walk(sets); }
   // clang-format on
   void visit(Call& node) {
@@ -191,6 +197,7 @@ class Walker {
   }
   void walk_source(Source& source, const Select* select) {
     auto& [node, lateral, stream, sample, watermark, alias, at] = source;
+    if (lateral) reach_.has_subquery = true;
     std::visit(
         Overloaded{[&](Table& table) { walk_table(table, source, select); },
                    [&](TableFunction& function) { walk(function); }, [&](DerivedTable& derived) { walk(derived); },
@@ -254,7 +261,7 @@ class Walker {
     in_pattern_ = was_in_pattern;
   }
   void visit(Select& node) {
-    auto& [hints, distinct, items, from, where, group_by, having, windows, qualify, script, is_barrier] = node;
+    auto& [hints, distinct, items, from, where, group_by, having, windows, qualify, script, barrier] = node;
     if (script && !reach_.script) reach_.script = script;
     walk(hints, items);
     if (from) walk_relation(*from, &node);

@@ -57,6 +57,7 @@ struct Reach {
   std::vector<const std::string*> column_aliases;    // The statement's own names for values,
   std::vector<const std::string*> relation_aliases;  // and for relations, CTEs among them.
   std::optional<sql::Position> script;
+  bool has_subquery = false;  // As a value, an argument or a LATERAL item of FROM.
 };
 
 Reach reach_of(sql::Statement& statement);

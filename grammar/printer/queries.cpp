@@ -43,11 +43,14 @@ void Printer::put(const Select& select) {
   write_if(!select.hints.empty(), "/*+ ", select.hints, " */ ");
   write_if(select.distinct, "DISTINCT ");
   write(select.items);
-  if (select.is_barrier) {
-    // Spark's optimiser moves no condition past one that it takes for non-deterministic. That one stands in a query of
-    // its own, because a subquery in the same WHERE would become a join that is done after it.
-    write(" FROM (SELECT * FROM ", select.from, " WHERE ", select.where, ") AS ",
-          Quoted{std::get<Table>(select.from->first.node).name.parts.back()}, " WHERE spark_partition_id() >= 0");
+  if (select.barrier != Barrier::none) {
+    // Spark's optimiser moves no condition past a non-deterministic one, nor past a sample. Either stands in a query of
+    // its own, because a subquery in the same WHERE would become a join that is done after it. The sample is the
+    // largest below 100%, which an optimiser could take for none; it keeps a row with probability 1 - 2^-53.
+    write(" FROM (SELECT * FROM ", select.from, " WHERE ", select.where, ")");
+    write_if(select.barrier == Barrier::deterministic, " TABLESAMPLE (99.99999999999999 PERCENT) REPEATABLE (0)");
+    write(" AS ", Quoted{std::get<Table>(select.from->first.node).name.parts.back()});
+    write_if(select.barrier == Barrier::plain, " WHERE spark_partition_id() >= 0");
   } else {
     clause(" FROM ", select.from);
     clause(" WHERE ", select.where);

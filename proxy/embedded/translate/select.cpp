@@ -93,7 +93,7 @@ class SelectBinder {
         ordering_, items_, context_, [&](const Bound& key) { return sort_key(key); },
         [&](const sql::Expr& key) { return bind_sort_key(key); });
     // DuckDB moves no condition through a LIMIT.
-    if (select_.is_barrier && !ordering_.limit) later += " LIMIT 4611686018427387904";
+    if (select_.barrier != sql::Barrier::none && !ordering_.limit) later += " LIMIT 4611686018427387904";
     if (groups) clauses += " GROUP BY " + (group_by.empty() ? "()" : group_by);
 
     std::size_t index = 0;

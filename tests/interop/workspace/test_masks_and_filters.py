@@ -32,10 +32,7 @@ def compare(scenario, serve):
         on_real, on_changed, on_stripped = (json.loads(re.sub(r"s\d+_[a-z]+", "s", json.dumps(one))) for one in three)
         assert on_real == on_changed, sql
         assert "secret" not in json.dumps(on_real) and KEY not in json.dumps(on_real), sql
-        if "FROM grants" in sql and "DETERMINISTIC" in json.dumps(on_real):
-            # Spark accepts no barrier in a subquery of a join's condition or of an aggregate's argument.
-            answered += 1
-        elif isinstance(on_stripped, dict):
+        if isinstance(on_stripped, dict):
             assert isinstance(on_real, dict), f"{sql}\n{on_real}"
             assert on_real.pop("notes"), sql
             assert on_real == on_stripped, sql
@@ -80,3 +77,23 @@ def test_on_spark(driver, metastore, monkeypatch, seed):
         return driver
 
     compare(scenario, serve)
+
+
+def test_what_a_write_reads_is_masked_and_filtered(driver, metastore, monkeypatch):
+    monkeypatch.setattr(metastore, "schemas", dict(metastore.schemas))
+    metastore.add_schema("main.scratch")
+    driver.configure(
+        principals=PRINCIPALS,
+        tables={"allow": ["main.sales.*"], "write": ["main.scratch.*"]},
+        columns={"main.sales.customers": {"ssn": "last4", "email": "deny"}},
+        rows={"main.sales.customers": "region = :region"},
+    )
+    driver.query("CREATE TABLE main.scratch.copy AS SELECT * FROM customers WHERE id = 0")
+    driver.query("INSERT INTO main.scratch.copy SELECT * FROM customers WHERE id > 0")
+    assert "(read_only)" in driver.failure("INSERT INTO customers SELECT * FROM customers", 1)
+
+    written = metastore.engine.sql("SELECT * FROM main.scratch.copy ORDER BY id").collect()
+    assert [row.asDict() for row in written] == [
+        {"id": 0, "name": "Ada", "ssn": "****6789", "region": "EU"},
+        {"id": 2, "name": "Edsger", "ssn": "****5555", "region": "EU"},
+    ]
