@@ -59,3 +59,18 @@ build() (
   }
   cmake --build "build/$preset" --parallel "$(nproc)" ${1:+--target "$@"}
 ) 9>"$environments/build.lock" >&2 </dev/null
+
+# Builds the release binary, unless SLUICE already names one.
+use_sluice() {
+  [[ -n ${SLUICE:-} ]] && return
+  use_build_environment
+  build release sluice
+  export SLUICE=$root/build/release/bin/sluice
+}
+
+# install_node_packages FOLDER, with the interop environment's npm.
+install_node_packages() (
+  cd "$root/$1"
+  [[ package.json -nt node_modules/.complete ]] || exit 0
+  npm install --no-package-lock --no-audit --no-fund >&2 && touch node_modules/.complete
+)
