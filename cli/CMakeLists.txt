@@ -1,8 +1,9 @@
 find_package(CLI11 CONFIG REQUIRED)
+find_package(yaml-cpp CONFIG REQUIRED)
 
 sluice_layer(cli)
 sluice_join_folders(sluice_cli)
-target_link_libraries(sluice_cli PUBLIC sluice_mcp CLI11::CLI11)
+target_link_libraries(sluice_cli PUBLIC sluice_mcp CLI11::CLI11 PRIVATE yaml-cpp::yaml-cpp)
 file(GLOB configs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/configs/*.yaml)
 foreach(config IN LISTS configs)
   sluice_embed(sluice_cli ${config})

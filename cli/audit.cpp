@@ -2,81 +2,30 @@
 
 #include <algorithm>
 #include <iostream>
-#include <sstream>
 
 #include "cli/audit_formats.h"
-#include "cli/wiring.h"
+#include "cli/audit_reading.h"
+#include "cli/config.h"
 #include "grammar/text.h"
 #include "proxy/audit/ocsf.h"
 #include "proxy/audit/search.h"
 #include "proxy/audit/verify.h"
 #include "proxy/plain_text.h"
+#include "proxy/review/trial.h"
 
 namespace sluice::cli {
 namespace {
 
-using namespace std::chrono_literals;
 using policy::ConfigError;
 using proxy::plain_text;
 
-// A line on the terminal that counts up while a long log is read.
-class ProgressLine {
- public:
-  ~ProgressLine() { clear(); }
-
-  void show(double share) {
-    if (!is_wanted_ || proxy::Clock::now() < next_) return;
-    next_ = proxy::Clock::now() + 200ms;
-    if (shares_screen_) std::cout.flush();
-    std::cerr << "\rReading the log: " << static_cast<int>(100 * share) << '%';
-    is_shown_ = true;
-  }
-  void clear() {
-    if (std::exchange(is_shown_, false)) std::cerr << "\r\x1b[K";
-  }
-  void print(std::string_view line) {
-    if (shares_screen_) clear();
-    if (!(std::cout << line << '\n')) throw std::runtime_error("the output could not be written");
-  }
-
- private:
-  bool is_wanted_ = isatty(STDERR_FILENO) != 0;
-  bool shares_screen_ = isatty(STDOUT_FILENO) != 0;
-  bool is_shown_ = false;
-  proxy::Clock::time_point next_ = proxy::Clock::now() + 200ms;
-};
-
 // Without a file, the log and its key are in the usual state folder, as the demo's are.
 std::shared_ptr<const proxy::Settings> settings_for(const AuditOptions& options) {
-  return load_settings({.config = options.source.config, .demo = options.source.config.empty()});
+  return read_config(find_config({.config = options.source.config, .demo = options.source.config.empty()}));
 }
 
 proxy::LogReader open_log(const AuditOptions& options, const proxy::Settings& settings, ProgressLine& progress) {
-  const std::filesystem::path folder = options.dir.empty() ? settings.audit.dir : std::filesystem::path(options.dir);
-  if (!std::filesystem::is_directory(folder)) {
-    throw ConfigError("there is no folder " + folder.string() + "; name the log's folder with --config or --dir");
-  }
-  return proxy::LogReader(folder, [&progress](double share) { progress.show(share); });
-}
-
-// As the log writes times. With `is_end`, it is the first moment after the day or the second that the text names.
-std::string read_time(const std::string& option, const std::string& text, bool is_end) {
-  if (text.empty()) return {};
-  for (const std::string format : {"%F", "%FT%TZ", "%FT%T%Ez", "%F %TZ", "%F %T%Ez"}) {
-    std::istringstream in(text);
-    std::chrono::sys_time<std::chrono::microseconds> time;
-    if (text.find('-') != 4 || !(in >> std::chrono::parse(format, time)) || in.peek() != EOF) continue;
-    constexpr std::chrono::sys_days earliest{};
-    constexpr std::chrono::sys_days latest{2200y / 1 / 1};
-    const std::chrono::microseconds span = format == "%F" ? 24h : text.contains('.') ? 1us : 1s;
-    return proxy::record_time(std::clamp<decltype(time)>(is_end ? time + span : time, earliest, latest));
-  }
-  try {
-    return proxy::record_time(std::chrono::system_clock::now() - policy::Setting::parse(text, option).duration());
-  } catch (const ConfigError&) {
-    throw ConfigError(option + " takes a date (2026-01-31), a time with its zone (2026-01-31T09:30:00Z) or a time " +
-                      "ago (24h, 7d), not `" + text + "`");
-  }
+  return open_logs({options.dir.empty() ? settings.audit.dir : std::filesystem::path(options.dir)}, progress).front();
 }
 
 // A misspelt word would match nothing, and that would read as "it never happened".
@@ -88,15 +37,12 @@ void require_one_of(const std::string& option, const std::string& word, const st
 }
 
 proxy::RecordFilter read_filter(const AuditOptions& options) {
-  std::vector<std::string_view> rules;
-  for (int rule = 0; rule <= static_cast<int>(policy::Rule::unsupported); ++rule) {
-    rules.push_back(policy::id_of(static_cast<policy::Rule>(rule)));
-  }
-  require_one_of("--rule", options.rule, rules);
+  require_one_of("--rule", options.rule, proxy::review::rule_ids());
   require_one_of("--verdict", options.verdict, {"allow", "deny", "undetermined"});
-  require_one_of("--event", options.event,
-                 {"decision", "outcome", "poll", "cancel", "call", "check", "login_failure", "start", "policy_load",
-                  "write_failure", proxy::recovery_event, proxy::rotation_event, proxy::retention_event});
+  require_one_of(
+      "--event", options.event,
+      {"decision", "outcome", "poll", "cancel", "call", "check", "review", "shadow", "login_failure", "start",
+       "policy_load", "write_failure", proxy::recovery_event, proxy::rotation_event, proxy::retention_event});
   return {.principal = options.principal,
           .rule = options.rule,
           .verdict = options.verdict,
@@ -120,9 +66,7 @@ Exit print_records(const AuditOptions& options, std::string_view format) {
                                       : record_summary(record));
   });
   progress.clear();
-  if (damaged == 0) return Exit::done;
-  std::cerr << "Lines that are not records were skipped (" << damaged << "); `sluice audit verify` says where.\n";
-  return Exit::refused;
+  return report_damage(damaged) ? Exit::refused : Exit::done;
 }
 
 }  // namespace

@@ -16,13 +16,15 @@ namespace json = boost::json;
 
 // Spreadsheets depend on the order, so new columns go at the end.
 constexpr std::array csv_columns{
-    "seq",          "time", "event",    "id",         "principal",   "identified_by", "client",  "address",
-    "entrance",     "tool", "trace_id", "verdict",    "rule",        "error",         "message", "tables",
-    "functions",    "sql",  "sql_sent", "parameters", "arguments",   "lookups",       "path",    "fingerprint",
-    "statement_id", "rows", "bytes",    "truncated",  "duration_us", "reason",        "count",   "policy"};
+    "seq",         "time",     "event",       "id",           "principal", "identified_by", "client",
+    "address",     "entrance", "tool",        "trace_id",     "verdict",   "rule",          "error",
+    "message",     "tables",   "functions",   "sql",          "sql_sent",  "parameters",    "arguments",
+    "lookups",     "path",     "fingerprint", "statement_id", "rows",      "bytes",         "truncated",
+    "duration_us", "reason",   "count",       "policy",       "change",    "shadow_rule"};
 
-constexpr std::array summary_fields{"principal", "tool",      "verdict", "rule",   "error",   "reason", "count",
-                                    "rows",      "truncated", "command", "tables", "lookups", "path",   "sql"};
+constexpr std::array summary_fields{"principal", "tool",    "verdict",     "rule", "error",     "reason",
+                                    "count",     "change",  "shadow_rule", "rows", "truncated", "command",
+                                    "tables",    "lookups", "path",        "sql"};
 
 std::string as_text(const json::value& value) {
   if (value.is_string()) return proxy::plain_text(value.get_string());

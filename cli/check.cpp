@@ -2,9 +2,11 @@
 #include <boost/json/serialize.hpp>
 #include <iostream>
 
+#include "cli/config.h"
 #include "cli/console.h"
 #include "cli/wiring.h"
 #include "proxy/plain_text.h"
+#include "proxy/review/clauses.h"
 
 namespace sluice::cli {
 namespace {
@@ -12,7 +14,19 @@ namespace {
 namespace json = boost::json;
 using policy::Decision;
 
-using Judge = std::function<proxy::Outcome<Decision>(std::string sql)>;
+// A decision, with the lines of the file that refused it or that it rests on.
+struct Explained {
+  Decision decision;
+  std::vector<const policy::Clause*> clauses;
+  std::string file;
+};
+using Judge = std::function<proxy::Outcome<Explained>(std::string sql)>;
+
+Explained explain(Decision decision, std::vector<policy::Reliance> reliances, const std::string& file) {
+  if (!decision.verdict) reliances = {{.clause = decision.refused_by}};
+  std::erase_if(reliances, [](const policy::Reliance& one) { return one.clause == nullptr || one.clause->is_default; });
+  return {std::move(decision), proxy::review::clauses_of(reliances), file};
+}
 
 std::string sql_to_run(const Decision& decision) {
   std::string sql;
@@ -20,7 +34,8 @@ std::string sql_to_run(const Decision& decision) {
   return sql;
 }
 
-void write_json(const json::value& id, const Decision& decision) {
+void write_json(const json::value& id, const Explained& explained) {
+  const auto& [decision, clauses, file] = explained;
   json::object line{{"id", id},        {"verdict", "allow"},
                     {"rule", nullptr}, {"message", nullptr},
                     {"kind", nullptr}, {"tables", json::array(decision.tables.begin(), decision.tables.end())},
@@ -36,10 +51,14 @@ void write_json(const json::value& id, const Decision& decision) {
     line["hint"] = refusal.hint;
     if (refusal.location) line.insert({{"line", refusal.location->line}, {"column", refusal.location->column}});
   }
+  json::array& lines = line["decided_by"].emplace_array();
+  for (const policy::Clause* clause : clauses)
+    lines.push_back(json::object{{"file", file}, {"line", clause->line}, {"text", proxy::review::wording_of(*clause)}});
   std::cout << proxy::plain_text(json::serialize(line)) << '\n';
 }
 
-void write_text(const Decision& decision) {
+void write_text(const Explained& explained) {
+  const auto& [decision, clauses, file] = explained;
   const auto write_line = [](std::string_view label, std::string_view text) {
     if (!text.empty()) std::cout << label << proxy::plain_text(text) << '\n';
   };
@@ -47,6 +66,7 @@ void write_text(const Decision& decision) {
   for (const std::string& table : decision.tables) tables += (tables.empty() ? "" : ", ") + table;
   write_line("verdict: ", decision.verdict ? "allow" : "deny");
   write_line("tables:  ", tables);
+  for (const policy::Clause* clause : clauses) write_line("policy:  ", proxy::review::cite(*clause, file));
   if (!decision.verdict) return write_line("reason:  ", policy::describe(decision.verdict.error()));
   write_line("sql:     ", sql_to_run(decision));
   for (const auto& statement : *decision.verdict) {
@@ -54,11 +74,11 @@ void write_text(const Decision& decision) {
   }
 }
 
-Decision unreadable(std::size_t line, const std::string& cause) {
-  return {.verdict = std::unexpected(
-              policy::Refusal{.rule = policy::Rule::parse,
-                              .message = "Line " + std::to_string(line) + " of the input " + cause + ".",
-                              .hint = R"(Give one object a line, in UTF-8, as in {"id": "q1", "sql": "SELECT 1"}.)"})};
+Explained unreadable(std::size_t line, const std::string& cause) {
+  return {{.verdict = std::unexpected(policy::Refusal{
+               .rule = policy::Rule::parse,
+               .message = "Line " + std::to_string(line) + " of the input " + cause + ".",
+               .hint = R"(Give one object a line, in UTF-8, as in {"id": "q1", "sql": "SELECT 1"}.)"})}};
 }
 
 // A line whose only fault is its encoding is still answered under its id.
@@ -101,20 +121,24 @@ Exit check(const CheckOptions& options, const Judge& judge) {
   } else {
     write_text(*decision);
   }
-  return decision->verdict ? Exit::done : Exit::refused;
+  return decision->decision.verdict ? Exit::done : Exit::refused;
 }
 
 }  // namespace
 
 Exit check_command(const CheckOptions& options) {
   std::ios::sync_with_stdio(false);
-  const proxy::Call call = local_call(load_settings(options.source), options.source, "cli");
-  if (options.offline) {
-    return check(options, [&](std::string sql) { return proxy::check_offline(call, {.sql = std::move(sql)}); });
-  }
-  Services services(*call.settings, options.source, "check");
-  return check(options, [&](std::string sql) {
-    return proxy::run_blocking(services.gateway.check(call, {.sql = std::move(sql)}));
+  proxy::Call call = local_call(read_config(find_config(options.source)), options.source, "cli");
+  std::vector<policy::Reliance> reliances;
+  call.access = std::make_shared<const policy::Access>(call.access->noting(reliances));
+  std::optional<Services> services;
+  if (!options.offline) services.emplace(*call.settings, options.source, "check");
+  return check(options, [&](std::string sql) -> proxy::Outcome<Explained> {
+    reliances.clear();
+    auto decision = services ? proxy::run_blocking(services->gateway.check(call, {.sql = std::move(sql)}))
+                             : proxy::check_offline(call, {.sql = std::move(sql)});
+    if (!decision) return std::unexpected(decision.error());
+    return explain(*std::move(decision), reliances, call.settings->file);
   });
 }
 

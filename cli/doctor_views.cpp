@@ -3,11 +3,15 @@
 #include <algorithm>
 
 #include "policy/views.h"
+#include "proxy/gateway/inspection.h"
+#include "proxy/settings.h"
 
 namespace sluice::cli {
 namespace {
 
 using proxy::Finding;
+using proxy::Outcome;
+using proxy::Task;
 using Level = Finding::Level;
 
 constexpr auto time_budget = std::chrono::minutes(1);
@@ -15,16 +19,11 @@ constexpr auto time_budget = std::chrono::minutes(1);
 // One principal's walk through the catalog.
 class ViewCheck {
  public:
-  ViewCheck(proxy::Warehouse& warehouse, const policy::Access& access, proxy::Clock::time_point deadline)
-      : warehouse_(warehouse), access_(access), errand_{.principal = access.principal()}, deadline_(deadline) {}
+  ViewCheck(proxy::Gateway& gateway, proxy::Call call, proxy::Clock::time_point deadline)
+      : gateway_(gateway), call_(std::move(call)), access_(*call_.access), deadline_(deadline) {}
 
   std::vector<Finding> run() {
-    for (const auto& catalog : ask(warehouse_.catalogs(errand_))) {
-      if (!access_.may_see_catalog(catalog.name) || !has_time()) continue;
-      for (const auto& schema : ask(warehouse_.schemas(catalog.name, errand_))) {
-        if (access_.may_see_schema(catalog.name, schema.name) && has_time()) check_schema({catalog.name, schema.name});
-      }
-    }
+    if (has_time()) take(proxy::run_blocking(proxy::inspect(gateway_, call_, [this] { return walk(); })));
     const std::string subject = "tables of " + access_.principal();
     std::vector<Finding> findings;
     if (!gap_.empty()) {
@@ -44,11 +43,12 @@ class ViewCheck {
   }
 
  private:
+  // What failed leaves a gap, and the walk goes on.
   template <typename T>
-  T ask(proxy::Task<proxy::Outcome<T>> question) {
-    auto answer = proxy::run_blocking(std::move(question));
-    if (!answer) gap_ = proxy::describe(answer.error());
-    return std::move(answer).value_or(T());
+  T take(Outcome<T> answer) {
+    if (answer) return *std::move(answer);
+    gap_ = proxy::describe(answer.error());
+    return T();
   }
 
   bool has_time() {
@@ -57,31 +57,35 @@ class ViewCheck {
     return false;
   }
 
-  void check_schema(const policy::Namespace& schema) {
-    for (const auto& table : ask(warehouse_.tables(schema, errand_))) {
-      if (!access_.may_read(table.name)) continue;
-      ++readable_;
-      if (!policy::is_plain_table(table) && !access_.trusts(table.name) && has_time() && is_refused(table.name)) {
-        refused_ += (refused_.empty() ? "" : ", ") + policy::dotted(table.name);
+  Task<Outcome<>> walk() {
+    const auto catalogs = take(co_await gateway_.catalogs(call_));
+    for (const auto& catalog : catalogs) {
+      if (!has_time()) break;
+      const auto schemas = take(co_await gateway_.schemas(call_, catalog.name));
+      for (const auto& schema : schemas) {
+        const policy::Namespace place{catalog.name, schema.name};
+        if (has_time()) co_await check_schema(place);
       }
     }
+    co_return Outcome<>();
   }
 
-  bool is_refused(const policy::ObjectName& view) {
-    auto request = policy::resolve(
-        {.sql = "SELECT 1 FROM " + policy::quoted(view), .defaults = {view.catalog, view.schema}, .mask_key = "unused"},
-        access_);
-    policy::CatalogFacts facts;
-    for (policy::FactsNeeded needed; !(needed = facts_needed(request, access_, facts)).empty();) {
-      for (const auto& name : needed.tables) facts.tables[name] = ask(warehouse_.table(name, errand_));
-      for (const auto& name : needed.functions) facts.functions[name] = ask(warehouse_.function(name, errand_));
+  Task<> check_schema(const policy::Namespace& schema) {
+    const auto tables = take(co_await gateway_.tables(call_, schema));
+    readable_ += tables.size();
+    for (const auto& table : tables) {
+      if (policy::is_plain_table(table) || access_.trusts(table.name) || !has_time()) continue;
+      // As a tool's, so that the answer is the same for a principal that may not write SQL.
+      const proxy::SqlRequest request{.sql = "SELECT 1 FROM " + policy::quoted(table.name),
+                                      .author = proxy::Author::tool};
+      const policy::Decision decision = take(co_await gateway_.check(call_, request));
+      if (!decision.verdict) refused_ += (refused_.empty() ? "" : ", ") + policy::dotted(table.name);
     }
-    return !authorize(std::move(request), access_, &facts).verdict;
   }
 
-  proxy::Warehouse& warehouse_;
+  proxy::Gateway& gateway_;
+  const proxy::Call call_;
   const policy::Access& access_;
-  const proxy::Errand errand_;
   const proxy::Clock::time_point deadline_;
 
   std::size_t readable_ = 0;
@@ -91,11 +95,13 @@ class ViewCheck {
 
 }  // namespace
 
-std::vector<Finding> check_views(proxy::Warehouse& warehouse, const policy::Policy& policy) {
+std::vector<Finding> check_views(proxy::Gateway& gateway, const std::shared_ptr<const proxy::Settings>& settings) {
   const auto deadline = proxy::Clock::now() + time_budget;
   std::vector<Finding> findings;
-  for (const std::string& principal : policy.principals()) {
-    std::ranges::move(ViewCheck(warehouse, *policy.find(principal), deadline).run(), std::back_inserter(findings));
+  for (const std::string& principal : settings->policy.principals()) {
+    const proxy::Call call{
+        .settings = settings, .access = settings->policy.find(principal), .identified_by = "local", .entrance = "cli"};
+    std::ranges::move(ViewCheck(gateway, call, deadline).run(), std::back_inserter(findings));
   }
   return findings;
 }

@@ -11,6 +11,7 @@
 #include "cli/commands.h"
 #include "cli/completion.h"
 #include "cli/console.h"
+#include "cli/policy_commands.h"
 #include "proxy/version.h"
 
 namespace sluice::cli {
@@ -42,6 +43,7 @@ class CommandLine {
     add_entrances();
     add_sql_commands();
     add_setup_commands();
+    add_policy_commands();
     add_audit_commands();
     app_.footer("Try: sluice query --demo \"SELECT * FROM carriers\"");
   }
@@ -63,7 +65,7 @@ class CommandLine {
     try {
       app_.parse(arguments);
     } catch (const CLI::RequiredError&) {
-      // Only commands are required.
+      // A command is missing, or its file; the help names both.
       const std::vector<std::string> unknown = app_.remaining(true);
       if (!unknown.empty()) std::cerr << "sluice: `" << plain_lines(unknown.front()) << "` is not a command\n\n";
       std::cerr << app_.help();
@@ -139,6 +141,53 @@ class CommandLine {
         .add_option("--expires", token_.expires, "A date, or a duration such as 90d");
   }
 
+  static void add_report_format(CLI::App& command, std::string& format) {
+    command.add_option("--format", format, "How to print the report")->transform(one_of({"table", "json"}));
+  }
+
+  static void add_period(CLI::App& command, TrafficOptions& traffic, const std::string& about_dir) {
+    add_source(command, traffic.source);
+    command.add_option("--dir", traffic.dirs, about_dir)->type_name("FOLDER")->check(not_empty);
+    command.add_option("--since", traffic.since, "A UTC date, an RFC 3339 time, or a time ago such as 30d")
+        ->check(not_empty);
+    command.add_option("--until", traffic.until, "Likewise; a date includes the whole day")->check(not_empty);
+  }
+
+  static void add_traffic(CLI::App& command, TrafficOptions& traffic) {
+    add_period(command, traffic, "A log's folder, if not the file's; repeat for several");
+    command.add_flag("--ask-catalog", traffic.ask_catalog, "Ask the warehouse for facts that the records lack");
+  }
+
+  void add_policy_commands() {
+    CLI::App& policy =
+        *app_.add_subcommand("policy", "Test, replay, draft and explain a policy")->require_subcommand(1);
+
+    CLI::App& test = add(policy, "test", "Run a file of tests, with no warehouse", policy_test_command, test_);
+    add_file(test, test_.source);
+    test.add_option("--junit", test_.junit, "Also write JUnit XML")->type_name("FILE")->check(not_empty);
+    test.add_flag("--require-coverage", test_.require_coverage, "Fail if any rule has no test");
+    test.add_option("FILE", test_.file, "The tests")->required();
+
+    CLI::App& replay = add(policy, "replay", "Judge recorded traffic under this file", policy_replay_command, replay_);
+    add_traffic(replay, replay_.traffic);
+    replay.add_option("--principal", replay_.traffic.source.principal, "Only this caller's")->check(not_empty);
+    add_report_format(replay, replay_.format);
+    replay.add_option("--fail-on", replay_.fail_on, "The changes that exit 1; by default, all")
+        ->delimiter(',')
+        ->transform(one_of(replay_.fail_on));
+
+    add_traffic(add(policy, "suggest", "Print the least that recorded traffic needs of this file",
+                    policy_suggest_command, suggest_),
+                suggest_);
+
+    CLI::App& show =
+        add(policy, "show", "Show a principal's rights, or who can reach a table", policy_show_command, show_);
+    add_actor(show, show_.source);
+    show.add_option("--role", show_.roles, "A caller with this role; repeat for several")->excludes("--principal");
+    show.add_option("--table", show_.table, "The table to ask about")->check(not_empty);
+    add_report_format(show, show_.format);
+  }
+
   CLI::App& add_audit_command(CLI::App& audit, const std::string& name, const std::string& description,
                               Exit (*run)(const AuditOptions&)) {
     CLI::App& command = add(audit, name, description, run, audit_);
@@ -179,6 +228,17 @@ class CommandLine {
     CLI::App& exported = add_audit_command(audit, "export", "Write the records as OCSF or CSV", audit_export_command);
     exported.add_option("--format", audit_.format, "By default, ocsf")->transform(one_of({"ocsf", "csv"}));
     add_filters(exported);
+
+    CLI::App& reconcile =
+        add(audit, "reconcile", "Find statements that went round the gate", audit_reconcile_command, reconcile_);
+    add_period(reconcile, reconcile_.traffic, "Another replica's log; repeat for several");
+    reconcile.add_option("--delay", reconcile_.delay, "How late the query history may be")->capture_default_str();
+    reconcile
+        .add_option("--identity", reconcile_.identities, "A Databricks user to look at; by default, each credential's")
+        ->check(not_empty);
+    reconcile.add_option("--principal", reconcile_.traffic.source.principal, "Whose credential reads the history")
+        ->check(not_empty);
+    add_report_format(reconcile, reconcile_.format);
   }
 
   CLI::App app_{"A policy-enforcing SQL proxy for AI agents", "sluice"};
@@ -190,6 +250,11 @@ class CommandLine {
   InitOptions init_;
   TokenOptions token_;
   AuditOptions audit_;
+  PolicyTestOptions test_;
+  ReplayOptions replay_;
+  TrafficOptions suggest_;
+  ShowOptions show_;
+  ReconcileOptions reconcile_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include "cli/config.h"
 #include "cli/wiring.h"
 #include "proxy/crypto.h"
 #include "proxy/databricks/databricks.h"
@@ -52,7 +53,9 @@ bool same_warehouse(const Settings& first, const Settings& next) {
 Version load_version(const ServeOptions& options, const std::string& demo_token, const Version* previous,
                      FileWatch& watch) {
   watch.note(options.source.config);
-  Version version{.settings = load_settings(options.source)};
+  const auto live = read_config(find_config(options.source));
+  watch.note(live->shadow_file);
+  Version version{.settings = with_shadow(live)};
   if (!demo_token.empty()) version.settings = with_token(version.settings, demo_token, options.source);
   const proxy::ServerSettings& server = *version.settings->server;
   version.listen = *choose_address("--listen", options.listen, server.listen, server);

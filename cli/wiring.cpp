@@ -1,19 +1,14 @@
 #include "cli/wiring.h"
 
+#include "cli/config.h"
 #include "cli/environment.h"
 #include "grammar/text.h"
 #include "proxy/embedded/embedded.h"
-#include "proxy/paths.h"
 
 namespace sluice::cli {
 namespace {
 
-namespace fs = std::filesystem;
 using proxy::KeyUse;
-
-constexpr std::string_view demo_config =
-#include "demo.yaml.inc"
-    ;
 
 std::string choice_of_principals(const policy::Policy& policy, std::string_view wanted) {
   const std::vector<std::string> principals = policy.principals();
@@ -30,13 +25,7 @@ std::string choice_of_principals(const policy::Policy& policy, std::string_view 
 }  // namespace
 
 std::shared_ptr<const proxy::Settings> load_settings(const Source& source) {
-  if (!source.config.empty()) {
-    return proxy::read_settings(proxy::read_file(source.config), source.config,
-                                fs::absolute(source.config).parent_path());
-  }
-  const auto implied = source.demo ? std::nullopt : implied_config(read_environment(source.env_file));
-  return implied ? proxy::read_settings(*implied, "the environment", {})
-                 : proxy::read_settings(demo_config, "demo.yaml", {});
+  return with_shadow(read_config(find_config(source)));
 }
 
 std::unique_ptr<proxy::Warehouse> open_warehouse(const proxy::Settings& settings, const Source& source) {

@@ -262,6 +262,10 @@ void read_limits(const Setting& limits, Role& role) {
 
 }  // namespace
 
+bool is_built_in_tool(std::string_view name) {
+  return std::ranges::any_of(tool_sets, [&](const ToolSet& set) { return std::ranges::contains(set.tools, name); });
+}
+
 ToolDeclarations read_tool_declarations(const Setting& root) {
   ToolDeclarations declared;
   for (const Setting& entry : root.entries_of("tools")) {

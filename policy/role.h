@@ -74,6 +74,8 @@ struct ToolDeclaration {
 };
 using ToolDeclarations = std::map<std::string, ToolDeclaration, std::less<>>;  // By name in lower case.
 
+bool is_built_in_tool(std::string_view name);
+
 // Both throw ConfigError.
 ToolDeclarations read_tool_declarations(const Setting& root);
 Role read_role(const Setting& setting, const ToolDeclarations& declared);

@@ -79,6 +79,7 @@ std::shared_ptr<const Settings> read_settings(std::string_view yaml, const std::
   settings->policy = policy::Policy::read(root);
   settings->policy_hash = sha256_hex(yaml);
   settings->file = file;
+  settings->shadow_file = path_under(root, "shadow", folder);
   read_warehouse(root, folder, *settings);
   settings->identity = std::make_shared<IdentitySettings>(read_identity_settings(root, settings->policy, folder));
   settings->server = std::make_shared<ServerSettings>(read_server_settings(root, folder));

@@ -81,7 +81,9 @@ struct AuditLog::State {
 
   void record_policy(Record record, const Settings& settings) {
     metrics.set_policy(settings.policy_hash, settings.policy.principals());
+    metrics.set_shadow(!settings.shadow_file.empty(), settings.shadow != nullptr);
     record.text("policy", settings.policy_hash);
+    if (settings.shadow) record.text("shadow_policy", settings.shadow->policy_hash);
     commit.submit(std::move(record), Durability::written);
   }
 

@@ -4,6 +4,7 @@
 
 #include "grammar/text.h"
 #include "proxy/gateway/execution.h"
+#include "proxy/gateway/judgement.h"
 #include "proxy/gateway/records.h"
 #include "proxy/plain_text.h"
 
@@ -97,17 +98,13 @@ Task<Execution> run_for_warehouse(Gateway::Parts& parts, const Call& call, const
 }  // namespace
 
 Task<Outcome<policy::Namespace>> Gateway::default_namespace(const Call& call) {
-  policy::Namespace stated = call.settings->defaults;
-  if (!call.defaults.catalog.empty() && call.defaults.catalog != stated.catalog) stated = {call.defaults.catalog, ""};
-  if (!call.defaults.schema.empty()) stated.schema = call.defaults.schema;
+  policy::Namespace stated = stated_namespace(call.settings->defaults, call.defaults);
   if (!stated.catalog.empty() && !stated.schema.empty()) co_return stated;
 
   const Errand errand = errand_for(call);
   const auto usual = co_await wait_for(call, parts_->warehouse.default_namespace(errand));
   if (!usual) co_return usual;
-  if (stated.catalog.empty()) stated.catalog = usual->catalog;
-  if (stated.schema.empty()) stated.schema = stated.catalog == usual->catalog ? usual->schema : "default";
-  co_return stated;
+  co_return completed_namespace(std::move(stated), *usual);
 }
 
 Task<Outcome<std::vector<NamespaceInfo>>> Gateway::catalogs(const Call& call) {

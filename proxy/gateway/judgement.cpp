@@ -8,8 +8,39 @@
 namespace sluice::proxy {
 namespace {
 
-// Work on a longer text gets a thread, so that it holds up nobody else's call.
 constexpr std::size_t longest_text_in_place = 16'384;
+
+// A replay needs a table's columns to try a new mask on it. Once in a while is enough, and keeps records short.
+std::set<policy::ObjectName> tables_to_describe(Gateway::Parts& parts, const policy::CatalogFacts& facts) {
+  std::set<policy::ObjectName> due;
+  if (facts.tables.empty()) return due;
+  const auto now = Clock::now();
+  const std::scoped_lock lock(parts.described_mutex);
+  for (const auto& [name, table] : facts.tables) {
+    if (!table) continue;
+    const auto [last, is_new] = parts.described.try_emplace(name, now);
+    if (!is_new && now - last->second < std::chrono::hours(1)) continue;
+    last->second = now;
+    due.insert(name);
+  }
+  return due;
+}
+
+// The caller's parameters, and those that the policy added.
+std::vector<policy::Parameter> all_parameters(const SqlRequest& request,
+                                              std::span<const policy::ApprovedStatement> approved) {
+  std::vector<policy::Parameter> all = request.parameters;
+  std::set<std::string_view> names;
+  for (const policy::Parameter& parameter : request.parameters) names.insert(parameter.name);
+  for (const policy::ApprovedStatement& statement : approved) {
+    for (const policy::Parameter& parameter : statement.parameters()) {
+      if (names.insert(parameter.name).second) all.push_back(parameter);
+    }
+  }
+  return all;
+}
+
+}  // namespace
 
 Task<> work_on(const std::string& sql, std::function<void()> job) {
   if (sql.size() <= longest_text_in_place) co_return job();
@@ -54,26 +85,20 @@ Task<Outcome<>> fetch_facts(Warehouse& warehouse, const Call& call, const policy
   co_return Outcome<>();
 }
 
-// The caller's parameters, and those that the policy added.
-std::vector<policy::Parameter> all_parameters(const SqlRequest& request,
-                                              std::span<const policy::ApprovedStatement> approved) {
-  std::vector<policy::Parameter> all = request.parameters;
-  std::set<std::string_view> names;
-  for (const policy::Parameter& parameter : request.parameters) names.insert(parameter.name);
-  for (const policy::ApprovedStatement& statement : approved) {
-    for (const policy::Parameter& parameter : statement.parameters()) {
-      if (names.insert(parameter.name).second) all.push_back(parameter);
-    }
-  }
-  return all;
+policy::Namespace stated_namespace(policy::Namespace in_file, const policy::Namespace& asked) {
+  if (!asked.catalog.empty() && asked.catalog != in_file.catalog) in_file = {asked.catalog, ""};
+  if (!asked.schema.empty()) in_file.schema = asked.schema;
+  return in_file;
 }
 
-}  // namespace
+policy::Namespace completed_namespace(policy::Namespace stated, const policy::Namespace& usual) {
+  if (stated.catalog.empty()) stated.catalog = usual.catalog;
+  if (stated.schema.empty()) stated.schema = stated.catalog == usual.catalog ? usual.schema : "default";
+  return stated;
+}
 
 policy::Decision check_offline(const Call& call, SqlRequest request) {
-  policy::Namespace defaults = call.settings->defaults;
-  if (defaults.catalog.empty()) defaults.catalog = "main";
-  if (defaults.schema.empty()) defaults.schema = "default";
+  policy::Namespace defaults = completed_namespace(call.settings->defaults, {"main", "default"});
   policy::Request asked{std::move(request.sql), std::move(request.parameters), std::move(defaults), "offline"};
   policy::Decision decision = policy::authorize(policy::resolve(std::move(asked), *call.access), *call.access, nullptr);
   require_right_to_sql(decision, *call.access, request.author);
@@ -130,7 +155,8 @@ Task<Outcome<>> record_judgement(Gateway::Parts& parts, const Call& call, Record
     add_sent_sql(record, call, approved);
   });
   add_parameters(record, call, all_parameters(request, approved));
-  add_grounds(record, call, judgement.defaults, judgement.facts);
+  add_grounds(record, call, judgement.defaults, judgement.facts, tables_to_describe(parts, judgement.facts));
+  if (call.settings->shadow) visit_of(call).shadow_steps.push_back({.request = request});
 
   const Durability durability = approved.empty() ? Durability::written : Durability::flushed;
   co_return co_await record_step(parts, call, std::move(record), durability, failure);

@@ -6,6 +6,8 @@
 
 #include "grammar/parse.h"
 #include "proxy/crypto.h"
+#include "proxy/gateway/shadow.h"
+#include "proxy/identity/identity_settings.h"
 #include "proxy/metadata.h"
 #include "proxy/plain_text.h"
 
@@ -18,6 +20,22 @@ constexpr std::size_t longest_text = 16'384;
 constexpr std::size_t most_lookups = 1'000;
 
 bool keeps_literals(const Call& call) { return call.settings->audit.literals; }
+
+bool has_claims(const Call& call) { return !call.access->groups().empty(); }
+
+// What an identity provider said of the caller, which the file does not have. Attributes' values stay out.
+void add_claims(Record& record, const Call& call) {
+  const policy::Access& access = *call.access;
+  std::vector<std::string> missing;
+  for (const OidcProvider& provider : call.settings->identity->providers) {
+    if (!access.principal().starts_with(provider.name + ':')) continue;
+    std::ranges::copy_if(std::views::keys(provider.attribute_claims), std::back_inserter(missing),
+                         [&](const std::string& name) { return !access.attributes().contains(name); });
+  }
+  record.list("roles", access.role_names()).list("groups", access.groups());
+  record.list("attributes", std::ranges::to<std::vector>(std::views::keys(access.attributes())));
+  record.list("missing_attributes", missing);
+}
 
 std::vector<std::string> dotted_names(const std::vector<policy::ObjectName>& names) {
   std::vector<std::string> texts;
@@ -33,14 +51,13 @@ void add_dependencies(Fields& fact, const std::optional<policy::Dependencies>& d
   fact.json("reads", reads.object());
 }
 
-Fields table_fact(const policy::ObjectName& name, const policy::TableInfo* table, const policy::Access& access) {
+Fields table_fact(const policy::ObjectName& name, const policy::TableInfo* table, bool with_columns) {
   Fields fact;
   fact.text("table", policy::dotted(name));
   if (table == nullptr) return fact.flag("missing", true);
   fact.text("kind", table->kind);
   add_dependencies(fact, table->dependencies);
-  // Only masks and filters depend on the columns.
-  if (access.is_protected(name)) {
+  if (with_columns) {
     std::vector<Fields> columns;
     for (const auto& column : table->columns)
       columns.emplace_back().text("name", column.name).text("type", column.type);
@@ -76,6 +93,7 @@ Record record_of(const Call& call, std::string_view event, std::string_view id) 
   record.text("client", call.client, longest_name).text("address", call.address, longest_name);
   record.text("entrance", call.entrance).text("tool", call.tool, longest_name);
   record.text("trace_id", call.trace_id, longest_name).text("policy", call.settings->policy_hash);
+  if (has_claims(call) && event != "outcome") add_claims(record, call);
   return record;
 }
 
@@ -145,31 +163,40 @@ void add_parameters(Record& record, const Call& call, std::span<const policy::Pa
   record.objects("parameters", entries);
 }
 
-void add_grounds(Record& record, const Call& call, const policy::Namespace& defaults,
-                 const policy::CatalogFacts& facts) {
+void add_grounds(Record& record, const Call& call, const policy::Namespace& defaults, const policy::CatalogFacts& facts,
+                 const std::set<policy::ObjectName>& described) {
   record.text("catalog", defaults.catalog).text("schema", defaults.schema);
-  // These may come from an identity provider, and then the file does not have them.
-  record.list("roles", call.access->role_names());
+  record.text("asked_catalog", call.defaults.catalog, longest_name)
+      .text("asked_schema", call.defaults.schema, longest_name);
+  if (!has_claims(call)) record.list("roles", call.access->role_names());
   std::vector<Fields> entries;
-  for (const auto& [name, table] : facts.tables) entries.push_back(table_fact(name, table.get(), *call.access));
+  for (const auto& [name, table] : facts.tables)
+    entries.push_back(table_fact(name, table.get(), described.contains(name) || call.access->is_protected(name)));
   for (const auto& [name, function] : facts.functions) entries.push_back(function_fact(name, function.get()));
   record.objects("facts", entries);
 }
 
-Record call_record(const Call& call, const Failure* failure, Clock::duration duration) {
+void add_lookups(Record& record, const Call& call) {
   const Visit& visit = visit_of(call);
-  Record record = record_of(call, "call", new_record_id());
-  add_verdict(record, failure);
   record.list("tables", std::ranges::to<std::vector>(visit.tables));
   record.list("lookups", std::ranges::to<std::vector>(visit.lookups | std::views::take(most_lookups)));
   if (visit.lookups.size() > most_lookups) record.number("count", visit.lookups.size());
+}
+
+Record call_record(const Call& call, const Failure* failure, Clock::duration duration) {
+  Record record = record_of(call, "call", new_record_id());
+  add_verdict(record, failure);
+  if (!visit_of(call).needs_tool) record.flag("needs_tool", false);
+  add_lookups(record, call);
   add_arguments(record, call, failure);
   add_duration(record, duration);
+  keep_for_shadow(call, record);
   return record;
 }
 
 Task<Outcome<>> record_step(Gateway::Parts& parts, const Call& call, Record record, Durability durability,
                             const Failure* failure) {
+  keep_for_shadow(call, record);
   const Outcome<> recorded = co_await parts.audit.append(std::move(record), durability);
   if (!recorded) co_return recorded;
   visit_of(call).has_record = true;

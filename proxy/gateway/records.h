@@ -22,9 +22,10 @@ void add_arguments(Record& record, const Call& call, const Failure* failure);
 void add_received_sql(Record& record, const Call& call, std::string_view sql);
 void add_sent_sql(Record& record, const Call& call, std::span<const policy::ApprovedStatement> statements);
 void add_parameters(Record& record, const Call& call, std::span<const policy::Parameter> parameters);
-// What is needed to reach the decision again.
-void add_grounds(Record& record, const Call& call, const policy::Namespace& defaults,
-                 const policy::CatalogFacts& facts);
+// What is needed to reach the decision again. It has the columns of protected tables, and of those in `described`.
+void add_grounds(Record& record, const Call& call, const policy::Namespace& defaults, const policy::CatalogFacts& facts,
+                 const std::set<policy::ObjectName>& described = {});
+void add_lookups(Record& record, const Call& call);
 
 // For a call, or the part of one, that ran no statement.
 Record call_record(const Call& call, const Failure* failure, Clock::duration duration);

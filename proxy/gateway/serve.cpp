@@ -3,6 +3,7 @@
 
 #include "proxy/gateway/parts.h"
 #include "proxy/gateway/records.h"
+#include "proxy/gateway/shadow.h"
 #include "proxy/plain_text.h"
 
 namespace sluice::proxy {
@@ -62,6 +63,7 @@ Task<Outcome<>> Gateway::serve(const Call& call, std::string arguments_json, Wor
     const Outcome<> recorded = co_await parts_->audit.append(std::move(record), Durability::written);
     if (!recorded) outcome = recorded;
   }
+  if (call.settings->shadow) co_await judge_in_shadow(*parts_, call);
   count(parts_->metrics, call, failure_of(outcome));
   parts_->metrics.time_proxy(Clock::now() - visit.start - visit.waited);
   co_return outcome;

@@ -50,7 +50,8 @@ def test_a_file_as_people_save_it_gives_the_same_verdict(sluice, tmp_path):
     clean, other = (
         check(sluice, file, "SELECT * FROM orders") for file in (CONFIGS / "team.yaml", tmp_path / "saved.yaml")
     )
-    assert (other.returncode, other.stdout) == (0, clean.stdout)
+    verdicts = [re.sub("policy: .*", "", done.stdout) for done in (clean, other)]  # Those lines quote the file.
+    assert (other.returncode, verdicts[1]) == (0, verdicts[0])
 
     starred = text.replace("deny: [main.sales.secrets]", "deny: [*.sales.secrets]")
     (tmp_path / "starred.yaml").write_text(starred)

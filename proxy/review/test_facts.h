@@ -1,0 +1,15 @@
+// The catalog as a test file declares it under `facts`.
+#pragma once
+
+#include "policy/setting.h"
+#include "proxy/review/trial.h"
+
+namespace sluice::proxy::review {
+
+// Throws policy::ConfigError.
+FactSource read_test_facts(const std::vector<policy::Setting>& entries);
+
+// A name of three parts with no star. Throws a policy::ConfigError at `setting`.
+policy::ObjectName full_name_in(const policy::Setting& setting, const std::string& text);
+
+}  // namespace sluice::proxy::review
