@@ -24,7 +24,6 @@ using Judge = std::function<proxy::Outcome<Explained>(std::string sql)>;
 
 Explained explain(Decision decision, std::vector<policy::Reliance> reliances, const std::string& file) {
   if (!decision.verdict) reliances = {{.clause = decision.refused_by}};
-  std::erase_if(reliances, [](const policy::Reliance& one) { return one.clause == nullptr || one.clause->is_default; });
   return {std::move(decision), proxy::review::clauses_of(reliances), file};
 }
 

@@ -32,7 +32,7 @@ void add_claims(Record& record, const Call& call) {
     std::ranges::copy_if(std::views::keys(provider.attribute_claims), std::back_inserter(missing),
                          [&](const std::string& name) { return !access.attributes().contains(name); });
   }
-  record.list("roles", access.role_names()).list("groups", access.groups());
+  record.list("groups", access.groups());
   record.list("attributes", std::ranges::to<std::vector>(std::views::keys(access.attributes())));
   record.list("missing_attributes", missing);
 }
@@ -93,7 +93,10 @@ Record record_of(const Call& call, std::string_view event, std::string_view id) 
   record.text("client", call.client, longest_name).text("address", call.address, longest_name);
   record.text("entrance", call.entrance).text("tool", call.tool, longest_name);
   record.text("trace_id", call.trace_id, longest_name).text("policy", call.settings->policy_hash);
-  if (has_claims(call) && event != "outcome") add_claims(record, call);
+  if (!has_claims(call) || event == "outcome") return record;
+  add_claims(record, call);
+  // The others have them among their grounds.
+  if (event == "call" || event == "poll" || event == "cancel") record.list("roles", call.access->role_names());
   return record;
 }
 
@@ -168,7 +171,12 @@ void add_grounds(Record& record, const Call& call, const policy::Namespace& defa
   record.text("catalog", defaults.catalog).text("schema", defaults.schema);
   record.text("asked_catalog", call.defaults.catalog, longest_name)
       .text("asked_schema", call.defaults.schema, longest_name);
-  if (!has_claims(call)) record.list("roles", call.access->role_names());
+  record.list("roles", call.access->role_names());
+  add_facts(record, call, facts, described);
+}
+
+void add_facts(Record& record, const Call& call, const policy::CatalogFacts& facts,
+               const std::set<policy::ObjectName>& described) {
   std::vector<Fields> entries;
   for (const auto& [name, table] : facts.tables)
     entries.push_back(table_fact(name, table.get(), described.contains(name) || call.access->is_protected(name)));
@@ -187,6 +195,9 @@ Record call_record(const Call& call, const Failure* failure, Clock::duration dur
   Record record = record_of(call, "call", new_record_id());
   add_verdict(record, failure);
   if (!visit_of(call).needs_tool) record.flag("needs_tool", false);
+  const auto* refusal = std::get_if<policy::Refusal>(failure);
+  if (refusal != nullptr && refusal->rule == policy::Rule::tool && call.access->may_use_tool(call.tool))
+    record.flag("has_tool", true);
   add_lookups(record, call);
   add_arguments(record, call, failure);
   add_duration(record, duration);

@@ -25,6 +25,8 @@ void add_parameters(Record& record, const Call& call, std::span<const policy::Pa
 // What is needed to reach the decision again. It has the columns of protected tables, and of those in `described`.
 void add_grounds(Record& record, const Call& call, const policy::Namespace& defaults, const policy::CatalogFacts& facts,
                  const std::set<policy::ObjectName>& described = {});
+void add_facts(Record& record, const Call& call, const policy::CatalogFacts& facts,
+               const std::set<policy::ObjectName>& described = {});
 void add_lookups(Record& record, const Call& call);
 
 // For a call, or the part of one, that ran no statement.

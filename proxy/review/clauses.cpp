@@ -15,7 +15,7 @@ std::string place_of(const policy::Clause& clause, const std::string& file) {
 std::string wording_of(const policy::Clause& clause) {
   if (clause.role.empty()) return "no role of " + clause.text + " allows it";
   return "roles." + clause.role + '.' + std::string(clause.key) + (clause.target.empty() ? "" : '.' + clause.target) +
-         ": " + clause.text + (clause.is_default ? " (by default)" : "");
+         ": " + clause.text;
 }
 
 std::string cite(const policy::Clause& clause, const std::string& file) {
@@ -24,6 +24,7 @@ std::string cite(const policy::Clause& clause, const std::string& file) {
 
 std::vector<const policy::Clause*> clauses_of(const std::vector<policy::Reliance>& reliances) {
   auto clauses = std::ranges::to<std::vector>(reliances | std::views::transform(&policy::Reliance::clause));
+  std::erase_if(clauses, [](const policy::Clause* clause) { return clause == nullptr || clause->is_default; });
   std::ranges::sort(clauses, {}, [](const policy::Clause* clause) {
     return std::tie(clause->line, clause->role, clause->key, clause->target, clause->text);
   });

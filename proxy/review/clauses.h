@@ -17,7 +17,7 @@ std::string wording_of(const policy::Clause& clause);
 // Both, as in "sluice.yaml:12: roles.support.tables.deny: main.hr.*".
 std::string cite(const policy::Clause& clause, const std::string& file);
 
-// In the file's order, each once.
+// Those that the file states, in its order and each once.
 std::vector<const policy::Clause*> clauses_of(const std::vector<policy::Reliance>& reliances);
 
 // For a clause that holds a pattern of tables.

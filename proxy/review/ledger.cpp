@@ -44,7 +44,7 @@ void Ledger::add(const boost::json::object& record, Moment time) {
   const std::string id(text_of(record, "id"));
   if (event == "decision" && text_of(record, "verdict") == "allow") {
     if (record.contains("sql_sent")) unanswered_[id] = time;
-    if (record.contains("space")) questions_[bare_id(text_of(record, "space"))].insert(time);
+    if (record.contains("genie_space")) questions_[bare_id(text_of(record, "genie_space"))].insert(time);
   }
   if (!record.contains("statement_id")) return;
   sent_.emplace(bare_id(text_of(record, "statement_id")), Sent{time, event == "review"});

@@ -78,10 +78,23 @@ void read_lookups(const json::object& record, Step& step) {
     if (what == "catalog" && !was_listed("catalogs")) step.namespaces.push_back({name, ""});
     if (what == "schema" && !was_listed("catalog " + catalog))
       step.namespaces.push_back({catalog, name.substr(name.find('.') + 1)});
+    if (what == "namespace")
+      step.namespaces.push_back({catalog, name.substr(std::min(catalog.size() + 1, name.size()))});
+    if (const auto function = what == "function" && !record.contains("needs_tool") ? object_in(name) : std::nullopt)
+      step.functions.push_back(*function);
     if (const auto table = is_one_of(what, {"table", "lineage"}) ? object_in(name) : std::nullopt) {
       if (!std::ranges::contains(step.tables, *table)) step.tables.push_back(*table);
     }
   }
+}
+
+// Outside MCP the caller names no tool, and any that would have served is as good.
+std::vector<std::vector<std::string>> tools_needed(const json::object& record) {
+  if (record.contains("needs_tool") || !record.contains("tool")) return {};
+  std::vector<std::string> choices{std::string(text_of(record, "tool"))};
+  if (is_one_of(text_of(record, "entrance"), {"cli", "rest", "thrift"}))
+    choices.insert(choices.end(), {"run_sql", "execute_sql_query"});
+  return {std::move(choices)};
 }
 
 policy::Request statement_in(const json::object& record) {
@@ -139,11 +152,14 @@ bool is_replayable(const json::object& record) {
   const std::string_view verdict = text_of(record, "verdict");
   if (verdict != "deny") return verdict == "allow";
   const std::string_view rule = text_of(record, "rule");
+  if (text_of(record, "author") == "genie" && rule == "read_only") return false;
   if (record.contains("sql")) return !is_one_of(rule, {"parse", "too_large", "dynamic_sql", "rate", "budget"});
   if (rule == "file_access") return record.contains("path");
-  if (rule == "tool") return true;
+  if (rule == "tool") return text_of(record, "event") == "call" && !record.contains("has_tool");
+  if (record.contains("index")) return is_one_of(rule, {"table", "column"});
   Step step;
   read_lookups(record, step);
+  if (rule == "function") return !step.functions.empty();
   return is_one_of(rule, {"table", "system_table"}) && !(step.tables.empty() && step.namespaces.empty());
 }
 
@@ -153,12 +169,16 @@ PastStep read_past_step(const json::object& record) {
                 .time = text("time"),
                 .policy_hash = text("policy"),
                 .principal = text("principal"),
-                .step = {.tool = record.contains("needs_tool") ? "" : text("tool"), .path = text("path")},
+                .tool = text("tool"),
+                .step = {.tools = tools_needed(record), .path = text("path")},
                 .asked_namespace = {text("asked_catalog"), text("asked_schema")},
                 .has_literals = !record.contains("literals"),
                 .is_query = text_of(record, "kind") == "query",
                 .tables = texts_of(record, "tables"),
                 .functions = texts_of(record, "functions"),
+                .genie_space = text("genie_space"),
+                .index = text("index"),
+                .searched_columns = texts_of(record, "searched_columns"),
                 .rule = text("rule"),
                 .message = text("message")};
   if (text_of(record, "identified_by") == "jwt") past.claims = claims_in(record);

@@ -19,7 +19,7 @@ struct Claims {
 
 struct PastStep {
   std::string id, time, policy_hash;
-  std::string principal;
+  std::string principal, tool;
   std::optional<Claims> claims;  // Set if it signed in with a JWT.
 
   Step step;  // Its statement has the namespace that was used then.
@@ -28,6 +28,8 @@ struct PastStep {
   bool is_query = false;
   std::vector<std::string> tables, functions;
   policy::CatalogFacts facts;
+  std::string genie_space, index;
+  std::vector<std::string> searched_columns;  // Of the index.
 
   std::string rule;     // The one that refused it; empty if it was allowed.
   std::string message;  // Why, if the record says.

@@ -105,7 +105,7 @@ Trial try_by_names(const PastStep& past, const Access& access) {
   for (const std::string& name : past.tables) {
     if (const auto table = past.is_query ? object_in(name) : std::nullopt) reads.tables.push_back(*table);
   }
-  reads.tool = past.step.tool;
+  reads.tools = past.step.tools;
   Trial trial = try_step(reads, access, {});
   trial.tables = past.tables;
   if (trial.verdict == Verdict::deny) return trial;
@@ -117,7 +117,7 @@ Trial try_by_names(const PastStep& past, const Access& access) {
 Trial try_as(const Access& access, const PastStep& past, Step step, const FactSource& facts, Retrial& retrial) {
   Trial trial = try_step(step, access, facts);
   // This tool names the columns that the caller may see, and would have left a denied one out.
-  if (trial.rule == "column" && step.tool == "profile_table" && trial.tables.size() == 1) {
+  if (trial.rule == "column" && past.tool == "profile_table" && trial.tables.size() == 1) {
     step.statement->sql = "SELECT * FROM " + policy::quoted(object_in(trial.tables[0]).value_or(ObjectName()));
     return try_step(step, access, facts);
   }

@@ -61,17 +61,19 @@ std::shared_ptr<const Access> read_actor(const Setting& test, const std::optiona
 }
 
 Step read_step(const Setting& test, const Settings& settings) {
-  Step step{.tool = text_under(test, "tool"), .path = text_under(test, "path")};
+  Step step{.path = text_under(test, "path")};
   if (const auto sql = test.find("sql")) {
     step.statement = {.sql = sql->text(),
                       .defaults = completed_namespace(settings.defaults, {"main", "default"}),
                       .mask_key = "unused"};
   }
-  // A misspelt tool would be refused, and pass a test that expects that.
-  const auto lists_it = [&](const auto& role) { return role.second->tools.contains(step.tool); };
   const auto tool = test.find("tool");
-  if (tool && !policy::is_built_in_tool(step.tool) && std::ranges::none_of(settings.policy.roles(), lists_it))
-    tool->fail("Sluice has no tool `" + step.tool + "`, and no role lists one");
+  if (!tool) return step;
+  // A misspelt tool would be refused, and pass a test that expects that.
+  const auto lists_it = [&](const auto& role) { return role.second->tools.contains(tool->text()); };
+  if (!policy::is_built_in_tool(tool->text()) && std::ranges::none_of(settings.policy.roles(), lists_it))
+    tool->fail("Sluice has no tool `" + tool->text() + "`, and no role lists one");
+  step.tools = {{tool->text()}};
   return step;
 }
 
@@ -125,9 +127,10 @@ Test read_test(const Setting& setting, const std::optional<Setting>& usual_princ
   setting.reject_unknown_keys();
 
   test.access = read_actor(setting, usual_principal, settings.policy);
-  const std::string& subject = test.step.statement      ? test.step.statement->sql
-                               : test.step.path.empty() ? test.step.tool
-                                                        : test.step.path;
+  std::string subject;
+  for (const char* key : {"tool", "path", "sql"}) {
+    if (const auto value = setting.find(key)) subject = value->text();
+  }
   if (subject.empty()) setting.fail("say what is asked for, with `sql`, `tool` or `path`");
   if (!expected) setting.fail("say what is expected, with `verdict`, `rule`, `tables`, `masks` or `filters`");
   test.expected = *expected;

@@ -24,8 +24,12 @@ void refuse(Trial& trial, Rule rule, std::string reason, const policy::Clause* c
 }
 
 void try_rights(const Step& step, const Access& access, Trial& trial) {
-  if (const auto use = step.tool.empty() ? policy::Ruling{true} : access.on_using(step.tool); !use)
-    return refuse(trial, Rule::tool, "The tool " + step.tool + " is not available.", use.clause);
+  for (const std::vector<std::string>& choices : step.tools) {
+    if (std::ranges::any_of(choices, [&](const std::string& tool) { return access.may_use_tool(tool); })) continue;
+    if (choices.empty()) return refuse(trial, Rule::tool, "The file declares no tool for it.", nullptr);
+    return refuse(trial, Rule::tool, "The tool " + choices[0] + " is not available.",
+                  access.on_using(choices[0]).clause);
+  }
   for (const auto& [catalog, schema] : step.namespaces) {
     const auto sight = schema.empty() ? access.on_seeing(catalog, std::nullopt) : access.on_seeing(catalog, schema);
     if (sight) continue;
@@ -38,8 +42,15 @@ void try_rights(const Step& step, const Access& access, Trial& trial) {
     const policy::Refusal refusal = policy::refuse_table(table);
     return refuse(trial, refusal.rule, refusal.message, read.clause);
   }
+  for (const ObjectName& function : step.functions) {
+    if (const policy::Ruling call = access.on_calling(function); !call)
+      return refuse(trial, Rule::function, "The function " + policy::dotted(function) + " may not be called.",
+                    call.clause);
+  }
   if (const auto open = step.path.empty() ? policy::Ruling{true} : access.on_opening(step.path); !open)
-    refuse(trial, Rule::file_access, "The path " + step.path + " is not open.", open.clause);
+    return refuse(trial, Rule::file_access, "The path " + step.path + " is not open.", open.clause);
+  if (const auto refusal = step.tools_own_rule ? step.tools_own_rule(access) : std::nullopt)
+    refuse(trial, refusal->rule, refusal->message, nullptr);
 }
 
 // Adds what the decision asks for until it asks for nothing new. Returns what the source does not know.
@@ -121,6 +132,9 @@ void try_statement(const Step& step, const Access& access, const FactSource& sou
     const bool is_named = std::ranges::binary_search(trial.tables, policy::dotted(name));
     if (is_named && table && table->columns.empty()) without_columns.push_back(name);
   }
+  // Those are sure to matter, and the others seldom do.
+  const auto is_protected = [&](const ObjectName& table) { return access.is_protected(table); };
+  if (std::ranges::any_of(without_columns, is_protected)) std::erase_if(without_columns, std::not_fn(is_protected));
   if (!unknown.empty() || !without_columns.empty()) {
     trial.reason = describe_gaps(unknown, without_columns);
     trial.lacking = unknown;

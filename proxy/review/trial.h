@@ -12,10 +12,11 @@ namespace sluice::proxy::review {
 
 // What a principal asks for. A part that is empty is not asked for.
 struct Step {
-  std::string tool;
-  std::vector<policy::Namespace> namespaces;  // Looked up in the catalog. A catalog has no `schema`.
-  std::vector<policy::ObjectName> tables;     // Likewise.
+  std::vector<std::vector<std::string>> tools;        // It needs one of each list.
+  std::vector<policy::Namespace> namespaces;          // Looked up in the catalog. A catalog has no `schema`.
+  std::vector<policy::ObjectName> tables, functions;  // Likewise.
   std::string path;
+  std::function<std::optional<policy::Refusal>(const policy::Access&)> tools_own_rule;
   std::optional<policy::Request> statement;
   bool is_callers_sql = true;  // As opposed to SQL that a tool wrote.
 };

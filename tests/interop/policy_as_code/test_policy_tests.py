@@ -64,7 +64,10 @@ Rules that no passing test exercises:
 
 
 def test_a_bare_list_and_required_coverage(team):
-    tests = [{"principal": "BOB", "sql": "TABLE samples.hr.x", "verdict": "deny"}, {"path": "/Volumes/in/a", "verdict": "allow"}]
+    tests = [
+        {"principal": "BOB", "sql": "TABLE samples.hr.x", "verdict": "deny"},
+        {"path": "/Volumes/in/a", "verdict": "allow"},
+    ]
     assert "2 passed, 0 failed, 2 rules not exercised" in run(team, tests, status=0)
     assert "every rule is exercised" in run(team, tests, "--require-coverage", status=1)
 
@@ -76,7 +79,7 @@ def test_a_bare_list_and_required_coverage(team):
         ({}, "TABLE lanes", "deny", f"whether {LANES} is a view"),
         ({LANES: {"reads": ["samples.a.b"]}}, "TABLE lanes", "allow", "whether samples.a.b is a view"),
         ({CUSTOMERS: "table"}, f"SELECT name FROM {CUSTOMERS}", "allow", f"which columns {CUSTOMERS} has"),
-        ({"samples.*": "table"}, f"SELECT ssn FROM lanes, {CUSTOMERS}", "deny", f"which columns {LANES} has"),
+        ({LANES: "table", CUSTOMERS: {"columns": ["a", "ssn"]}}, f"SELECT ssn FROM lanes, {CUSTOMERS}", "deny", LANES),
     ],
 )
 def test_a_missing_fact_never_passes(team, facts, sql, verdict, gap):

@@ -200,7 +200,8 @@ def test_doctor_names_the_views_that_are_refused(driver, workspace):
     driver.configure()
     done = driver.run("doctor")
     assert done.returncode == 0 and "is STOPPED" in done.stdout
-    assert "views refused to bot: main.sales.payroll, main.sales.opaque\n" in done.stdout
+    assert "views refused to bot: main.sales.opaque, main.sales.payroll\n" in done.stdout
+    assert '"schema main.sales"' in driver.audit_text() and "`payroll`" in driver.audit_text()
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ def test_a_statement_whose_reply_was_lost_is_known_by_its_tag_once(driver, works
     workspace.inject(POST, faults.after_accepting(faults.drop))
     driver.failure("SELECT 1", 3)
     tag = next(iter(workspace.statements.all.values())).request["query_tags"][1]["value"]
-    history(row("again", start_time=ago(seconds=-1), query_tags={"sluice_audit_id": tag}))
+    history(row("again", start_time=ago(seconds=5), query_tags={"sluice_audit_id": tag}))
     found = reconcile(driver, status=1)
     assert (found["through_gate"], found["round_gate"]) == (1, 1)
 
@@ -99,3 +99,12 @@ def test_a_long_history_is_read_in_pages(driver, history):
 def test_a_missing_grant_is_explained(driver, workspace, history):
     workspace.statements.denied_tables.add("system.query.history")
     assert "SELECT on system.query.history" in reconcile(driver, "--identity", USER, status=3)
+
+
+def test_nothing_is_claimed_of_the_time_whose_records_are_deleted(driver, history):
+    driver.query("SELECT 1")
+    (driver.home / "replica").mkdir()
+    driver.write("replica/audit-000002.jsonl", driver.audit_text().split("\n", 1)[1])
+    history(row("before", start_time=ago(hours=2)))
+    found = reconcile(driver, "--identity", USER, "--dir", "replica", status=0)
+    assert "earlier ones are deleted" in found["notes"][0]

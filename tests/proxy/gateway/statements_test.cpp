@@ -19,7 +19,8 @@ TEST_F(Statements, TheRecordsTellTheWholeStory) {
       "address": "192.0.2.1:4000", "entrance": "http", "tool": "run_sql", "trace_id": "trace-1", "verdict": "allow",
       "rule": null, "tables": ["main.sales.orders"], "functions": ["upper"], "catalog": "main", "schema": "sales",
       "parameters": [{"name": "tag", "type": "STRING", "value": "x"}],
-      "facts": [{"table": "main.sales.orders", "kind": "MANAGED"}]})");
+      "facts": [{"table": "main.sales.orders", "kind": "MANAGED",
+                 "columns": [{"name": "id", "type": "INT"}, {"name": "customer", "type": "INT"}]}]})");
   EXPECT_EQ(text_of(records[0], "sql"), sql);
   EXPECT_EQ(text_of(records[0], "sql_sent"), warehouse.executed.at(0));
   EXPECT_EQ(text_of(records[0], "policy"), settings->policy_hash);
