@@ -26,7 +26,7 @@ ResultSet cut_to(const ResultSet& rows, ResultCap cap) {
 }
 
 // Empty where `truncated` says it all.
-std::string reason_for_cut(const ResultSet& rows, ResultCap cap, const policy::Limits& limits) {
+std::string reason_for_cut(const ResultSet& rows, ResultCap cap, ResultCap limits) {
   if (rows.row_count() == cap.rows) {
     return cap.rows < limits.rows ? "The result was cut because your row budget is spent." : "";
   }
@@ -59,23 +59,28 @@ Task<Execution> await_warehouse(Gateway::Parts& parts, const Call& call, Task<Ex
   co_return execution;
 }
 
-Task<> cap_and_charge(Gateway::Parts& parts, const Call& call, ResultCap cap, Execution& execution) {
+void hold_to_cap(ResultSet& rows, ResultCap cap) {
+  if (rows.row_count() > cap.rows || rows.byte_count() > cap.bytes) rows = cut_to(rows, cap);
+}
+
+Task<> cap_and_charge(Gateway::Parts& parts, const Call& call, ResultCap cap, Execution& execution,
+                      std::optional<ResultCap> limits) {
   ResultSet* rows = rows_of(execution);
   if (rows == nullptr) co_return;
-  if (rows->row_count() > cap.rows || rows->byte_count() > cap.bytes) *rows = cut_to(*rows, cap);
+  hold_to_cap(*rows, cap);
 
-  const policy::Limits& limits = call.access->limits();
+  if (!limits) limits = ResultCap{call.access->limits().rows, call.access->limits().bytes};
   if (rows->truncated()) {
-    if (rows->row_count() == 0 && cap.bytes < limits.bytes) {
+    if (rows->row_count() == 0 && cap.bytes < limits->bytes) {
       // Not one row fits the budget, and the refusal says when one will.
-      const ResultCap whole_result{.rows = 1, .bytes = limits.bytes};
+      const ResultCap whole_result{.rows = 1, .bytes = limits->bytes};
       const auto allowed = co_await parts.limiter.allowance(*call.access, whole_result);
       if (!allowed) {
         execution.outcome = std::unexpected(allowed.error());
         co_return;
       }
     }
-    if (std::string reason = reason_for_cut(*rows, cap, limits); !reason.empty()) rows->add_note(std::move(reason));
+    if (std::string reason = reason_for_cut(*rows, cap, *limits); !reason.empty()) rows->add_note(std::move(reason));
   }
   const Outcome<> charged = co_await charge(parts, call, rows->row_count(), rows->byte_count());
   if (!charged) execution.outcome = std::unexpected(charged.error());

@@ -13,7 +13,10 @@ Task<Execution> await_warehouse(Gateway::Parts& parts, const Call& call, Task<Ex
                                 std::span<const policy::Parameter> parameters);
 
 // Holds the rows to the cap whatever the warehouse did, and charges them. A refusal takes their place if it must.
-Task<> cap_and_charge(Gateway::Parts& parts, const Call& call, ResultCap cap, Execution& execution);
+// `limits` is what the cap would be with no budgets, if that is less than the principal's limits.
+Task<> cap_and_charge(Gateway::Parts& parts, const Call& call, ResultCap cap, Execution& execution,
+                      std::optional<ResultCap> limits = std::nullopt);
+void hold_to_cap(ResultSet& rows, ResultCap cap);
 
 // The rows of an execution that has them; otherwise null.
 ResultSet* rows_of(Execution& execution);

@@ -58,14 +58,18 @@ std::string terms_under(const policy::Access& access, const Handle& handle) {
 }
 
 std::string sign(const Handle& handle, std::string_view principal, std::string_view key) {
-  const json::array fields{handle.audit_id,
-                           handle.statement_id,
-                           handle.deadline.time_since_epoch().count(),
-                           json::value_from(handle.tables),
-                           json::value_from(handle.reached),
-                           json::value_from(handle.functions),
-                           json::value_from(handle.notes),
-                           handle.terms};
+  json::array fields{handle.audit_id,
+                     handle.statement_id,
+                     handle.deadline.time_since_epoch().count(),
+                     json::value_from(handle.tables),
+                     json::value_from(handle.reached),
+                     json::value_from(handle.functions),
+                     json::value_from(handle.notes),
+                     handle.terms};
+  const CallerLimits& limits = handle.limits;
+  if (limits.rows != CallerLimits().rows || limits.bytes != CallerLimits().bytes || limits.refuses_cut) {
+    fields.push_back(json::array{limits.rows, limits.bytes, limits.refuses_cut});
+  }
   const std::string body =
       std::string(prefix) + jwt::base::trim<Base64>(jwt::base::encode<Base64>(json::serialize(fields)));
   return body + '.' + signature(body, principal, key);
@@ -81,6 +85,12 @@ std::optional<Handle> read_handle(std::string_view text, std::string_view princi
   const json::value fields = json::parse(jwt::base::decode<Base64>(jwt::base::pad<Base64>(encoded)));
   const auto text_at = [&](std::size_t place) { return std::string(fields.at(place).as_string()); };
   const auto list_at = [&](std::size_t place) { return json::value_to<std::vector<std::string>>(fields.at(place)); };
+  CallerLimits limits;
+  if (const json::value* asked = fields.as_array().if_contains(8)) {
+    limits = {.rows = asked->at(0).to_number<std::uint64_t>(),
+              .bytes = asked->at(1).to_number<std::uint64_t>(),
+              .refuses_cut = asked->at(2).as_bool()};
+  }
   return Handle{.audit_id = text_at(0),
                 .statement_id = text_at(1),
                 .deadline = std::chrono::sys_seconds(std::chrono::seconds(fields.at(2).as_int64())),
@@ -88,7 +98,8 @@ std::optional<Handle> read_handle(std::string_view text, std::string_view princi
                 .reached = list_at(4),
                 .functions = list_at(5),
                 .notes = list_at(6),
-                .terms = text_at(7)};
+                .terms = text_at(7),
+                .limits = limits};
 }
 
 }  // namespace sluice::proxy

@@ -1,4 +1,4 @@
-// A statement that is still running, as a signed text that its caller holds. Sluice itself keeps nothing of it.
+// A statement, as a signed text that its caller holds. It says all that a replica needs to serve it.
 #pragma once
 
 #include <chrono>
@@ -8,18 +8,20 @@
 #include <vector>
 
 #include "policy/access.h"
+#include "proxy/submissions.h"
 
 namespace sluice::proxy {
 
 struct Handle {
   std::string audit_id;
-  std::string statement_id;
+  std::string statement_id;  // Empty if the warehouse cannot be asked for it.
   std::chrono::sys_seconds deadline;
   std::vector<std::string> tables;     // Those that it names.
   std::vector<std::string> reached;    // The tables and functions that it uses through views and functions.
   std::vector<std::string> functions;  // Those that it names.
   std::vector<std::string> notes;
-  std::string terms;  // What `terms_under` gave when it was approved.
+  std::string terms;    // What `terms_under` gave when it was approved.
+  CallerLimits limits;  // Its time is not signed: only the replica that started the statement watches that.
 };
 
 // A digest of all that the policy says of the statement's tables and functions. If it changes, the rows that the

@@ -1,6 +1,7 @@
 // What happens around every call: the right to the tool, admission, the record and the counts.
 #include <spdlog/spdlog.h>
 
+#include "proxy/gateway/custody.h"
 #include "proxy/gateway/parts.h"
 #include "proxy/gateway/records.h"
 #include "proxy/gateway/shadow.h"
@@ -46,7 +47,8 @@ void count(Metrics& metrics, const Call& call, const Failure* failure) {
 }  // namespace
 
 Gateway::Gateway(Warehouse& warehouse, AuditLog& audit, Limiter& limiter, Metrics& metrics, GatewayKeys keys)
-    : parts_(std::make_unique<Parts>(warehouse, audit, limiter, metrics, std::move(keys))) {}
+    : parts_(
+          std::make_unique<Parts>(warehouse, audit, limiter, metrics, std::move(keys), std::make_shared<Custody>())) {}
 
 Gateway::~Gateway() = default;
 

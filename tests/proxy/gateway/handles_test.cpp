@@ -103,6 +103,19 @@ TEST_F(Handles, EachFetchIsCharged) {
   EXPECT_EQ(end_of(poll(handle)), "budget");
 }
 
+TEST_F(Handles, ItHoldsAPlaceUntilItIsKnownToHaveEnded) {
+  settings = test_settings("rows: 5", "concurrent: 1");
+  const std::string handle = start("SELECT * FROM orders");
+  EXPECT_EQ(end_of(run("SELECT 1")), "ok");
+  EXPECT_EQ(warehouse.resumed.size(), 1);
+  // The rows that were found by asking are kept.
+  EXPECT_EQ(std::get<ResultSet>(poll(handle).value()).row_count(), 3);
+
+  EXPECT_EQ(end_of(cancel(start("SELECT 2"))), "ok");
+  EXPECT_EQ(end_of(run("SELECT 1")), "ok");
+  EXPECT_EQ(warehouse.resumed.size(), 1);
+}
+
 TEST_F(Handles, AStatementWhoseHandleCannotLeaveIsStopped) {
   warehouse.is_slow = true;
   warehouse.on_execute = [&](const auto&, const auto&) { disk.first_failure = 0; };
