@@ -11,6 +11,7 @@
 #include "cli/serve_version.h"
 #include "cli/wiring.h"
 #include "mcp/streamable_http.h"
+#include "proxy/compat/endpoints.h"
 #include "proxy/http/front_door.h"
 #include "proxy/http/operations.h"
 #include "proxy/http/server.h"
@@ -66,11 +67,13 @@ std::string url_of(const http::Server& server, const http::Site& site) {
   return (site.tls ? "https://" : "http://") + server.address().text();
 }
 
-void print_demo_snippets(const std::string& url, const std::string& token) {
+void print_demo_snippets(const std::string& host, const std::string& token) {
+  const std::string url = host + "/mcp";
   std::cout << "token: " << token << "\n\nClaude Code:\n  claude mcp add --transport http sluice " << url
             << " --header \"Authorization: Bearer " << token << "\"\n\nCursor, and other clients that read mcp.json:\n"
             << R"(  {"mcpServers": {"sluice": {"url": ")" << url << R"(", "headers": {"Authorization": "Bearer )"
-            << token << "\"}}}}\n"
+            << token << "\"}}}}\n\nDatabricks' SDKs, with any warehouse id:\n  export DATABRICKS_HOST=" << host
+            << " DATABRICKS_TOKEN=" << token << '\n'
             << std::flush;
 }
 
@@ -84,12 +87,20 @@ class Deployment {
         current_(first_),
         services_(*first_.settings, options.source, "serve"),
         tools_(services_.gateway),
-        protocol_(tools_) {}
+        protocol_(tools_),
+        endpoints_(services_.gateway, services_.warehouse->id()) {}
+
+  // The server's threads cannot end while a statement runs on one.
+  ~Deployment() { endpoints_.stop(); }
 
   void run() {
     listen();
+    auto next_sweep = proxy::Clock::now();
     for (int signal = 0; !asks_to_stop(signal); signal = signals_.wait_for(200ms)) {
       if (signal == SIGHUP || watch_.has_settled_after_change()) reload();
+      if (proxy::Clock::now() < next_sweep) continue;
+      endpoints_.sweep();
+      next_sweep = proxy::Clock::now() + 10s;
     }
     drain();
   }
@@ -106,9 +117,10 @@ class Deployment {
   }
 
   std::shared_ptr<const http::Site> agents_site() {
-    const http::Routes routes{{"/mcp", [this](http::Exchange& exchange, proxy::Call call) {
-                                 return mcp::answer_http(protocol_, exchange, std::move(call));
-                               }}};
+    http::Routes routes = endpoints_.routes();
+    routes["/mcp"].answer = [this](http::Exchange& exchange, proxy::Call call) {
+      return mcp::answer_http(protocol_, exchange, std::move(call));
+    };
     const http::FrontDoor door(current_.settings, current_.tls, current_.identifier, routes, services_.audit);
     return std::make_shared<const http::Site>(current_.settings->server->limits, current_.tls,
                                               [door](http::Exchange& exchange) { return door.handle(exchange); });
@@ -140,9 +152,9 @@ class Deployment {
       if (first_.metrics_listen) throw;
       spdlog::warn("No metrics: {}; choose another address with --metrics-listen", error.what());
     }
-    const std::string url = url_of(*agents_, *site) + "/mcp";
+    const std::string url = url_of(*agents_, *site);
     if (!demo_token_.empty()) print_demo_snippets(url, demo_token_);
-    spdlog::info("Listening on {}", url);
+    spdlog::info("Listening on {}/mcp", url);
   }
 
   void reload() {
@@ -170,6 +182,7 @@ class Deployment {
     while (agents_->connections() > 0 && proxy::Clock::now() < deadline) {
       if (asks_to_stop(signals_.wait_for(20ms))) break;
     }
+    endpoints_.stop();
     agents_.reset();
   }
 
@@ -182,6 +195,7 @@ class Deployment {
   Signals signals_;
   mcp::GatedToolbox tools_;
   mcp::Protocol protocol_;
+  proxy::compat::Endpoints endpoints_;
   std::atomic<bool> draining_ = false;
   std::optional<http::Server> operators_;
   std::optional<http::Server> agents_;

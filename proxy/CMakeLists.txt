@@ -6,12 +6,28 @@ find_package(prometheus-cpp CONFIG REQUIRED)
 find_package(spdlog CONFIG REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_library(DUCKDB_LIBRARY duckdb REQUIRED)
+find_program(THRIFT_COMPILER thrift REQUIRED)
+find_library(THRIFT_LIBRARY thrift REQUIRED)
+
+# Beside the embedded texts, where the layer finds its other generated headers.
+set(generated ${PROJECT_BINARY_DIR}/embedded/sluice_proxy)
+add_custom_command(
+  OUTPUT ${generated}/tcli_types.cpp ${generated}/tcli_types.h
+  COMMAND ${THRIFT_COMPILER} --gen cpp:moveable_types,no_default_operators -out ${generated}
+          ${CMAKE_CURRENT_SOURCE_DIR}/compat/thrift/tcli.thrift
+  DEPENDS compat/thrift/tcli.thrift)
+add_custom_target(sluice_thrift_source DEPENDS ${generated}/tcli_types.cpp)
+add_dependencies(sluice_generated sluice_thrift_source)
 
 sluice_layer(proxy)
 sluice_join_folders(sluice_proxy)
 target_link_libraries(sluice_proxy
   PUBLIC sluice_policy Boost::json Boost::url OpenSSL::SSL spdlog::spdlog Threads::Threads
   PRIVATE CURL::libcurl ${DUCKDB_LIBRARY} ICU::uc ICU::i18n jwt-cpp::jwt-cpp prometheus-cpp::core SQLite3::SQLite3)
+add_dependencies(sluice_proxy sluice_thrift_source)
+target_sources(sluice_proxy PRIVATE ${generated}/tcli_types.cpp)
+set_source_files_properties(${generated}/tcli_types.cpp PROPERTIES COMPILE_OPTIONS -w)
+target_link_libraries(sluice_proxy PRIVATE ${THRIFT_LIBRARY})
 # Asio's own functions are compiled once, in asio.cpp, not in every file that includes them.
 target_compile_definitions(sluice_proxy PUBLIC BOOST_ASIO_SEPARATE_COMPILATION)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")

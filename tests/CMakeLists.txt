@@ -22,7 +22,7 @@ foreach(file IN LISTS test_files)
 endforeach()
 
 # Without libFuzzer they are not built, but the linter still reads them.
-foreach(fuzzer IN ITEMS sql:policy yaml:policy json_rpc:mcp)
+foreach(fuzzer IN ITEMS sql:policy yaml:policy json_rpc:mcp thrift:proxy)
   string(REGEX MATCH "(.*):(.*)" _ ${fuzzer})
   set(program ${CMAKE_MATCH_1}_fuzzer)
   if(SLUICE_FUZZ)

@@ -45,20 +45,17 @@ FrontDoor::FrontDoor(std::shared_ptr<const Settings> settings, std::shared_ptr<c
       audit_(audit) {}
 
 Task<Response> FrontDoor::handle(Exchange& exchange) const {
-  if (!answers_to(exchange.header("Host").value_or(""))) {
-    co_return error_response(403, "forbidden_host", "Sluice does not answer to this Host; see `server.public_url`.");
-  }
-  if (const auto origin = exchange.header("Origin")) {
-    if (!allows(*origin, exchange)) co_return error_response(403, "forbidden_origin", "This Origin is not allowed.");
-    exchange.add_header("Access-Control-Allow-Origin", *origin);
-    exchange.add_header("Access-Control-Expose-Headers", "WWW-Authenticate");
-    if (exchange.method() == "OPTIONS") co_return preflight(exchange);
-  }
   std::string_view path = exchange.path();
   if (path.ends_with('/')) path.remove_suffix(1);
+  const Route* route = route_for(path);
+  const auto refuse = [&](Response error) {
+    return route != nullptr && route->reword ? route->reword(exchange, std::move(error)) : std::move(error);
+  };
+  if (auto error = check_host_and_origin(exchange)) co_return refuse(*std::move(error));
+  if (exchange.method() == "OPTIONS" && exchange.header("Origin")) co_return preflight(exchange);
   if (path.starts_with(metadata_path)) co_return resource_metadata(exchange, path.substr(metadata_path.size()));
-  const auto route = routes_.find(path);
-  if (route == routes_.end()) co_return not_found();
+  const bool is_stranger = !exchange.header("Authorization") && exchange.certificate_names().empty();
+  if (route == nullptr || (is_stranger && route->strangers == Strangers::find_nothing)) co_return not_found();
 
   Call call{.settings = settings_,
             .entrance = "http",
@@ -66,15 +63,39 @@ Task<Response> FrontDoor::handle(Exchange& exchange) const {
             .address = address_of(exchange),
             .trace_id = trace_id_of(exchange.header("traceparent").value_or("")),
             .stop = exchange.stop()};
+  if (route->strangers == Strangers::served) co_return co_await route->answer(exchange, std::move(call));
   auto identity = co_await identifier_->identify(exchange.header("Authorization"), exchange.certificate_names());
   if (!identity) {
     audit_.record_failed_login({.reason = identity.error().reason, .address = call.address, .client = call.client});
-    co_return challenge(exchange, path, identity.error());
+    // The path goes into a header, so it must be one of Sluice's own.
+    co_return refuse(challenge(exchange, routes_.contains(path) ? path : "", identity.error()));
   }
   call.access = std::move(identity->access);
   call.identified_by = identity->method;
   exchange.keep_open_for(call.access->principal());
-  co_return co_await route->second(exchange, std::move(call));
+  co_return co_await route->answer(exchange, std::move(call));
+}
+
+const Route* FrontDoor::route_for(std::string_view path) const {
+  if (const auto exact = routes_.find(path); exact != routes_.end()) return &exact->second;
+  // In order, so the last that fits is the nearest.
+  const Route* nearest = nullptr;
+  for (const auto& [prefix, route] : routes_) {
+    if (prefix.ends_with('/') && path.starts_with(prefix)) nearest = &route;
+  }
+  return nearest;
+}
+
+std::optional<Response> FrontDoor::check_host_and_origin(Exchange& exchange) const {
+  if (!answers_to(exchange.header("Host").value_or(""))) {
+    return error_response(403, "forbidden_host", "Sluice does not answer to this Host; see `server.public_url`.");
+  }
+  if (const auto origin = exchange.header("Origin")) {
+    if (!allows(*origin, exchange)) return error_response(403, "forbidden_origin", "This Origin is not allowed.");
+    exchange.add_header("Access-Control-Allow-Origin", *origin);
+    exchange.add_header("Access-Control-Expose-Headers", "WWW-Authenticate");
+  }
+  return std::nullopt;
 }
 
 // A page in a browser can point a name of its own at this server, but not an address.

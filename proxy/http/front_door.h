@@ -16,8 +16,17 @@ class AuditLog;
 
 namespace sluice::proxy::http {
 
-// By path.
-using Routes = std::map<std::string, std::function<Task<Response>(Exchange&, Call)>, std::less<>>;
+// What becomes of a request that brings no credential.
+enum class Strangers { challenged, served, find_nothing };
+
+struct Route {
+  std::function<Task<Response>(Exchange&, Call)> answer;  // Where strangers are served, the call has no principal.
+  Strangers strangers = Strangers::challenged;
+  // For clients that cannot read an `error_response`. May be empty.
+  std::function<Response(Exchange&, Response)> reword;
+};
+// By path. One that ends in a slash takes all below it that has no nearer route.
+using Routes = std::map<std::string, Route, std::less<>>;
 
 class FrontDoor {
  public:
@@ -27,6 +36,8 @@ class FrontDoor {
   Task<Response> handle(Exchange& exchange) const;
 
  private:
+  const Route* route_for(std::string_view path) const;
+  std::optional<Response> check_host_and_origin(Exchange& exchange) const;
   bool answers_to(std::string_view authority) const;
   bool allows(std::string_view origin, const Exchange& exchange) const;
   std::string own_url(const Exchange& exchange) const;
