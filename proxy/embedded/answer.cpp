@@ -2,75 +2,30 @@
 
 #include <spdlog/spdlog.h>
 
-#include "grammar/print.h"
+#include <algorithm>
+
 #include "grammar/statement.h"
-#include "proxy/embedded/files/files.h"
+#include "grammar/text.h"
 #include "proxy/embedded/translate/function_table.h"
 #include "proxy/embedded/values/cast.h"
+#include "proxy/embedded/writes.h"
 
 namespace sluice::proxy::embedded {
 namespace {
 
-// DuckDB's message is only matched, and never passed on.
-[[noreturn]] void reword(const EngineError& error, const Translation& translation, const KernelCalls& kernels) {
-  const std::string_view whole = error.what();
-  const std::string_view message = whole.substr(0, whole.find('\n'));
-  spdlog::debug("DuckDB: {}", whole);
-  if (kernels.stopped()) throw Interrupted();
-  if (message.contains(kernel_failed)) kernels.rethrow_failure();
-  if (message.starts_with("Out of Memory")) throw std::bad_alloc();
-  if (message.starts_with("IO Error") || message.starts_with("Permission Error") || message.contains("CSV") ||
-      message.contains(" file")) {
-    fail_to_read(message);
-  }
-  if (message.contains("must appear in the GROUP BY")) {
-    const std::string_view rest = message.substr(message.find("column ") + std::string_view("column ").size());
-    const std::size_t start = rest.find('c');
-    const auto name =
-        translation.column_names.find(std::string(rest.substr(start, rest.find_first_of("\" ", start) - start)));
-    throw SqlError(
-        "MISSING_AGGREGATION",
-        (name == translation.column_names.end() ? "A column" : "The column " + sql::quote_name(name->second)) +
-            " is neither in GROUP BY nor inside an aggregate. Add it to GROUP BY, or use any_value().");
-  }
-  if (message.contains("More than one row returned by a subquery")) {
-    throw SqlError("SCALAR_SUBQUERY_TOO_MANY_ROWS",
-                   "More than one row was returned by a subquery used as an expression.");
-  }
-  if (message.starts_with("Out of Range") || message.starts_with("Conversion Error")) {
-    throw SqlError("ARITHMETIC_OVERFLOW",
-                   "A result does not fit its type. Cast to a wider type, or use a try_ function.");
-  }
-  if (message.contains("expression depth") || message.contains("memory exhausted") ||
-      message.contains("recursion depth")) {
-    throw TooLarge("The statement is nested too deeply for the embedded warehouse.");
-  }
-  if (message.contains("for ntile")) throw SqlError("DATATYPE_MISMATCH", "ntile needs a number of buckets above 0.");
-  if (message.contains("window function")) {
-    throw SqlError(
-        "MISPLACED_WINDOW_FUNCTION",
-        "A window function can stand only in SELECT, QUALIFY or ORDER BY, outside any other; and QUALIFY needs one.");
-  }
-  if (message.contains("lambda"))
-    throw Unsupported("a subquery or generator inside a lambda, or beside a very long expression");
-  throw Unsupported("this form of query");
-}
-
 class Answerer {
  public:
-  Answerer(const policy::ApprovedStatement& statement, ResultCap cap, const StoredTables& tables,
-           Connection& connection, KernelCalls& kernels)
-      : statement_(statement), cap_(cap), tables_(tables), connection_(connection), kernels_(kernels) {}
+  explicit Answerer(const Work& work) : work_(work) {}
 
   ResultSet operator()(const sql::Query& query) const {
-    const Translation translation = translate(query, statement_.parameters(), tables_, kernels_);
+    const Translation translation = translate(query, work_.statement, work_.tables, work_.kernels);
     std::vector<ResultColumn> columns;
     for (const Type& type : translation.types) columns.push_back({translation.names[columns.size()], name_of(type)});
-    ResultSet result(std::move(columns), cap_);
+    ResultSet result(std::move(columns), work_.cap);
     for (const std::string& note : translation.notes) result.add_note(note);
     std::string cell;
-    run(translation, "", translation.types, [&](std::span<const Value> row) {
-      for (std::size_t i = 0; i < row.size(); ++i) {
+    run(work_, translation, "", translation.types, [&](RowReader row) {
+      for (std::size_t i = 0; i < translation.types.size(); ++i) {
         cell.clear();
         append_json(cell, row[i], translation.types[i], JsonStyle::cell);
         result.add_json(cell);
@@ -82,7 +37,7 @@ class Answerer {
 
   ResultSet operator()(const sql::DescribeQuery& describe) const {
     const Translation translation = check(describe.query);
-    ResultSet result({{"col_name", "STRING"}, {"data_type", "STRING"}, {"comment", "STRING"}}, cap_);
+    ResultSet result({{"col_name", "STRING"}, {"data_type", "STRING"}, {"comment", "STRING"}}, work_.cap);
     for (std::size_t i = 0; i < translation.names.size(); ++i) {
       result.add_string(translation.names[i]);
       result.add_string(lower_name_of(translation.types[i]));
@@ -107,31 +62,27 @@ class Answerer {
     return lines("function_desc", {"Function: " + name, "Usage: " + usage_of(name, *function)});
   }
 
+  ResultSet operator()(const sql::CreateTableAs& create) const { return create_table(create, work_); }
+  ResultSet operator()(const sql::Insert& insert) const { return change_table(insert.table, work_); }
+  ResultSet operator()(const sql::Update& update) const { return change_table(update.table, work_); }
+  ResultSet operator()(const sql::Delete& erase) const { return change_table(erase.table, work_); }
+  ResultSet operator()(const sql::Merge& merge) const { return change_table(merge.table, work_); }
+
   template <typename Other>
   ResultSet operator()(const Other&) const {
-    throw Unsupported("any statement but a query");
+    throw Unsupported("this kind of statement");
   }
 
  private:
-  void run(const Translation& translation, const std::string& prefix, std::span<const Type> types,
-           const std::function<bool(std::span<const Value>)>& take) const {
-    spdlog::debug("For DuckDB: {}", translation.sql);
-    try {
-      connection_.query(prefix + translation.sql, translation.parameters, types, take);
-    } catch (const EngineError& error) {
-      reword(error, translation, kernels_);
-    }
-  }
-
   // DuckDB plans it, since only DuckDB notices a column that GROUP BY lacks.
   Translation check(const sql::Query& query) const {
-    Translation translation = translate(query, statement_.parameters(), tables_, kernels_);
-    run(translation, "EXPLAIN ", {}, [](std::span<const Value>) { return false; });
+    Translation translation = translate(query, work_.statement, work_.tables, work_.kernels);
+    run(work_, translation, "EXPLAIN ");
     return translation;
   }
 
   ResultSet lines(const std::string& column, const std::vector<std::string>& texts) const {
-    ResultSet result({{column, "STRING"}}, cap_);
+    ResultSet result({{column, "STRING"}}, work_.cap);
     for (const std::string& text : texts) {
       result.add_string(text);
       if (!result.end_row()) break;
@@ -139,20 +90,31 @@ class Answerer {
     return result;
   }
 
-  const policy::ApprovedStatement& statement_;
-  ResultCap cap_;
-  const StoredTables& tables_;
-  Connection& connection_;
-  KernelCalls& kernels_;
+  const Work& work_;
 };
+
+bool is_literal(const sql::Expr& expr) {
+  return expr.as<sql::NumberLiteral>() != nullptr || expr.as<sql::StringLiteral>() != nullptr;
+}
 
 }  // namespace
 
-Outcome<ResultSet> answer(const policy::ApprovedStatement& statement, ResultCap cap, const StoredTables& tables,
-                          Connection& connection, KernelCalls& kernels) {
+bool is_instant(const policy::ApprovedStatement& statement) {
+  constexpr std::size_t longest = 200;
+  const auto* query = std::get_if<sql::Query>(&statement.tree().node);
+  const auto* select = query != nullptr ? std::get_if<sql::Select>(&query->body) : nullptr;
+  if (select == nullptr || statement.sql().size() > longest) return false;
+  const sql::Ordering& ordering = query->ordering;
+  return query->with.tables.empty() && !select->from && !select->where && !select->group_by && !select->having &&
+         !select->qualify && ordering.order_by.empty() && ordering.sort_by.empty() && ordering.cluster_by.empty() &&
+         !ordering.offset && ordering.limit && is_literal(*ordering.limit) &&
+         std::ranges::all_of(select->items, is_literal, &sql::NamedExpr::value);
+}
+
+Outcome<ResultSet> answer(const Work& work) {
   try {
-    if (kernels.stopped()) throw Interrupted();
-    return std::visit(Answerer(statement, cap, tables, connection, kernels), statement.tree().node);
+    if (work.turn.stopped) throw Interrupted();
+    return std::visit(Answerer(work), work.statement.tree().node);
   } catch (const SqlError& error) {
     return std::unexpected(Fault{FaultKind::statement, error.what()});
   } catch (const Unsupported& construct) {

@@ -1,14 +1,15 @@
 // One statement, from its tree to its result or failure.
 #pragma once
 
-#include "proxy/embedded/contents.h"
+#include "proxy/embedded/run.h"
 #include "proxy/failure.h"
-#include "proxy/result_set.h"
 
 namespace sluice::proxy::embedded {
 
-// Blocks until it is done or stopped. A failure shows nothing of DuckDB's own: no path, name or SQL.
-Outcome<ResultSet> answer(const policy::ApprovedStatement& statement, ResultCap cap, const StoredTables& tables,
-                          Connection& connection, KernelCalls& kernels);
+// Blocks until it is done or stopped.
+Outcome<ResultSet> answer(const Work& work);
+
+// Whether it selects nothing but a few literals, as clients do to test a connection. That cannot take long.
+bool is_instant(const policy::ApprovedStatement& statement);
 
 }  // namespace sluice::proxy::embedded

@@ -1,7 +1,8 @@
-// What an embedded warehouse holds. It does not change once the warehouse is open.
+// What an embedded warehouse holds when it opens.
 #pragma once
 
-#include "proxy/embedded/translate/translate.h"
+#include "proxy/embedded/engine/database.h"
+#include "proxy/embedded/tables.h"
 
 namespace sluice::proxy::embedded {
 
@@ -14,10 +15,11 @@ struct Flow {
 
 struct Contents {
   policy::Namespace default_namespace;
-  StoredTables tables;
+  std::map<policy::ObjectName, StoredTable> tables;
   std::map<std::string, std::string> comments;  // Of "catalog" and "catalog.schema".
   std::vector<Flow> flows;
   std::vector<std::string> files;  // All that DuckDB may read.
+  std::uintmax_t file_bytes = 0;
 };
 
 }  // namespace sluice::proxy::embedded

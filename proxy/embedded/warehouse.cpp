@@ -1,17 +1,20 @@
 #include "proxy/warehouse.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "proxy/embedded/answer.h"
 #include "proxy/embedded/demo.h"
 #include "proxy/embedded/embedded.h"
-#include "proxy/embedded/engine/workers.h"
 #include "proxy/embedded/files/files.h"
 
 namespace sluice::proxy {
 namespace {
 
 using namespace embedded;
+
+// On less, sharing a statement among threads costs more than it gains.
+constexpr std::uintmax_t most_bytes_for_one_core = 4'000'000;
 
 template <typename T>
 Task<T> ready(T value) {
@@ -27,23 +30,16 @@ class EmbeddedWarehouse final : public Warehouse {
   explicit EmbeddedWarehouse(const EmbeddedSettings& settings) : database_(settings.memory_bytes) {
     Connection connection(database_);
     contents_ = settings.demo ? create_demo(database_) : open_files(settings, connection);
+    for (auto& [name, table] : std::exchange(contents_.tables, {})) tables_.put(std::move(table));
+    if (contents_.file_bytes > most_bytes_for_one_core) database_.use_all_cores();
+    instant_connection_.run("PRAGMA disable_optimizer");
     database_.lock(contents_.files);
   }
 
   Task<Execution> execute(const policy::ApprovedStatement& statement, const Errand& errand,
                           const RunOptions& options) override {
-    std::optional<Outcome<ResultSet>> outcome;
-    Job job{Clock::now() + options.time_limit, errand.stop,
-            [&](Connection& connection, const std::atomic<bool>& stopped) {
-              KernelCalls kernels(database_, stopped);
-              outcome = answer(statement, options.cap, contents_.tables, connection, kernels);
-              if (stopped && !*outcome) outcome.reset();
-            }};
-    auto start = [&](Wake wake) {
-      job.done = std::move(wake);
-      workers_.submit(std::move(job));
-    };
-    co_await suspend(start);
+    std::optional<Outcome<ResultSet>> outcome = answer_at_once(statement, options.cap);
+    if (!outcome) outcome = co_await answer_in_turn(statement, errand, options);
     Execution execution{"", StillRunning{}};
     if (outcome) {
       execution.outcome = std::move(*outcome);
@@ -71,14 +67,14 @@ class EmbeddedWarehouse final : public Warehouse {
 
   Task<Outcome<std::vector<NamespaceInfo>>> catalogs(const Errand&) override {
     std::vector<NamespaceInfo> all;
-    for (const auto& [name, table] : contents_.tables) add_once(all, name.catalog, name.catalog);
+    for (const auto& table : tables_.list({})) add_once(all, table->name.catalog, table->name.catalog);
     return ready<Outcome<std::vector<NamespaceInfo>>>(std::move(all));
   }
 
   Task<Outcome<std::vector<NamespaceInfo>>> schemas(const std::string& catalog, const Errand&) override {
     Outcome<std::vector<NamespaceInfo>> all;
-    for (const auto& [name, table] : contents_.tables) {
-      if (name.catalog == catalog) add_once(*all, name.schema, catalog + "." + name.schema);
+    for (const auto& table : tables_.list({catalog, ""})) {
+      if (table->name.catalog == catalog) add_once(*all, table->name.schema, catalog + "." + table->name.schema);
     }
     if (all->empty()) all = not_found("The catalog " + catalog);
     return ready(std::move(all));
@@ -86,10 +82,8 @@ class EmbeddedWarehouse final : public Warehouse {
 
   Task<Outcome<std::vector<policy::TableInfo>>> tables(const policy::Namespace& schema, const Errand&) override {
     Outcome<std::vector<policy::TableInfo>> all;
-    for (auto at = contents_.tables.lower_bound({schema.catalog, schema.schema, ""});
-         at != contents_.tables.end() && at->first.catalog == schema.catalog && at->first.schema == schema.schema;
-         ++at) {
-      all->push_back(*at->second.info);
+    for (const auto& table : tables_.list(schema)) {
+      if (table->name.catalog == schema.catalog && table->name.schema == schema.schema) all->push_back(*table);
     }
     if (all->empty()) all = not_found("The schema " + schema.catalog + "." + schema.schema);
     return ready(std::move(all));
@@ -97,9 +91,8 @@ class EmbeddedWarehouse final : public Warehouse {
 
   Task<Outcome<std::shared_ptr<const policy::TableInfo>>> table(const policy::ObjectName& name,
                                                                 const Errand&) override {
-    const auto found = contents_.tables.find(name);
-    return ready<Outcome<std::shared_ptr<const policy::TableInfo>>>(
-        found == contents_.tables.end() ? nullptr : found->second.info);
+    const auto found = tables_.find(name);
+    return ready<Outcome<std::shared_ptr<const policy::TableInfo>>>(found ? found->info : nullptr);
   }
 
   Task<Outcome<std::shared_ptr<const policy::FunctionInfo>>> function(const policy::ObjectName&,
@@ -132,6 +125,41 @@ class EmbeddedWarehouse final : public Warehouse {
   }
 
  private:
+  Outcome<ResultSet> answer_on(const Turn& turn, const policy::ApprovedStatement& statement, ResultCap cap) {
+    KernelCalls kernels(database_, turn.stopped);
+    return answer({statement, cap, database_, tables_, writing_, turn, kernels});
+  }
+
+  // Handing such a statement to a worker would cost more than running it.
+  std::optional<Outcome<ResultSet>> answer_at_once(const policy::ApprovedStatement& statement, ResultCap cap) {
+    if (!is_instant(statement)) return std::nullopt;
+    const std::unique_lock lock(instant_mutex_, std::try_to_lock);
+    if (!lock) return std::nullopt;
+    const std::atomic<bool> never_stopped = false;
+    return answer_on({instant_connection_, never_stopped}, statement, cap);
+  }
+
+  // Absent if it was stopped.
+  Task<std::optional<Outcome<ResultSet>>> answer_in_turn(const policy::ApprovedStatement& statement,
+                                                         const Errand& errand, const RunOptions& options) {
+    const auto shared = std::make_shared<std::optional<Outcome<ResultSet>>>();
+    std::optional<Outcome<ResultSet>> outcome;
+    Job job{Clock::now() + options.time_limit, errand.stop,
+            [this, statement, shared, cap = options.cap](const Turn& turn) {
+              *shared = answer_on(turn, statement, cap);
+              if (turn.stopped && !**shared) shared->reset();
+            }};
+    auto start = [&](Wake wake) {
+      job.done = [&, resume = std::move(wake)](bool has_run) mutable {
+        if (has_run) outcome = std::move(*shared);
+        resume();
+      };
+      workers_.submit(std::move(job));
+    };
+    co_await suspend(start);
+    co_return outcome;
+  }
+
   // Tables are sorted, so equal names come together.
   void add_once(std::vector<NamespaceInfo>& all, const std::string& name, const std::string& full_name) const {
     if (!all.empty() && all.back().name == name) return;
@@ -141,6 +169,10 @@ class EmbeddedWarehouse final : public Warehouse {
 
   Database database_;
   Contents contents_;
+  Tables tables_;
+  std::timed_mutex writing_;
+  std::mutex instant_mutex_;
+  Connection instant_connection_{database_};
   Workers workers_{database_};
 };
 

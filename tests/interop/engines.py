@@ -68,6 +68,8 @@ def _cell(value):
         return json.dumps(value)
     if isinstance(value, dict):
         return {"entries": [[_key(key), _cell(item)] for key, item in value.items()]}
+    if hasattr(value, "toJson"):
+        return _cell(json.loads(value.toJson()))
     if hasattr(value, "asDict"):
         return {"entries": [[name, _cell(item)] for name, item in zip(value.__fields__, value, strict=True)]}
     return [_cell(item) for item in value] if isinstance(value, list) else value

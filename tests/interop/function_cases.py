@@ -24,12 +24,14 @@ EDGES = {
     "MONTHS": ["INTERVAL 1 MONTH", "INTERVAL '-1-6' YEAR TO MONTH"],
 }
 EDGES["ANY"] = [*EDGES["NUMBER"], *STRINGS[:7], *DATES[:2], "true", EDGES["TIMESTAMP"][2], "array(1, NULL)"]
+EDGES["VARIANT"] = [f"parse_json('{text}')" for text in ("null", "2.50", '"7"', "[1,null]", '{"b":1e2,"a":{}}')]
+STRAYS = ["2", "2L", "1.5", "1.5D", "'2'", "true", "X'32'", DATES[0], EDGES["TIMESTAMP"][2], "array(1)", "NULL"]
 UNITS = ["YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "SECOND", "MICROSECOND"]
 ELEMENTS = [["1", "2", "3", "-1"], ["'a'", "'é'", "''", "'B'"], ["0.5D", "double('NaN')", "-1D", "2D"]]
 # fmt: on
-UNSTEADY = re.compile(r"rand|uuid|now|current_(date|timestamp)|curdate|getdate|localtimestamp")
-# Databricks has the first two and Spark does not; the others need GROUP BY.
-NOT_ON_EDGES = ("iff", "charindex", "grouping", "grouping_id")
+UNSTEADY = re.compile(r"rand|uuid|now|current_(date|timestamp|catalog|schema|database)|curdate|getdate|localtimestamp")
+# Databricks has the first two and Spark does not; the others need clauses, and are in embedded_queries.sql.
+NOT_ON_EDGES = ("iff", "charindex", "grouping", "grouping_id", "window")
 NESTED_INTERVALS = re.compile(r"percentile.*array.*INTERVAL")  # Python cannot be given these as text.
 
 
@@ -40,7 +42,7 @@ def signatures():
             section = line[3:]
         elif found := re.match(r"([a-z][\w|]*)\((.*?)\)( \S+)? = ", line):
             formals = found[2].split(", ") if found[2] else []
-            types = [re.sub(r"(\.\.\.|\??=.*)$", "", formal) for formal in formals]
+            types = [re.sub(r"^[a-z]\w*:|(\.\.\.|\??=.*)$", "", formal) for formal in formals]
             required = sum("=" not in formal for formal in formals)
             yield from ((section, name, types, required) for name in found[1].split("|"))
 
@@ -73,10 +75,11 @@ def _lambdas(name):
     }.get(name, ["x -> length(x) = 1"])
 
 
-def edge_calls(count):
+def edge_calls(count, stray=False):
     """For each signature, `count` seeded calls on edge values: (name, expression for Spark, query for Sluice).
 
     Sluice's query holds the same expression, with its first argument in a column so that DuckDB has to evaluate it.
+    With `stray`, one argument of a plain function has a type that the signature may not name.
     """
     for section, name, types, required in signatures():
         if UNSTEADY.search(name) or (name, types) == ("unix_timestamp", []) or name in NOT_ON_EDGES:
@@ -89,6 +92,10 @@ def edge_calls(count):
                 values = [_value(type_, elements, chance) for type_ in wanted if type_ != "ANY"] + _lambdas(name)
             else:
                 values = [_value(type_, elements, chance) for type_ in wanted]
+            if stray and (not values or section in ("Lambdas", "Aggregates", "Windows", "Generators")):
+                break
+            if stray:
+                values[chance.randrange(len(values))] = chance.choice(STRAYS)
             if len(values) == 3 and types[0] == "STRING" and re.search("add$|diff$", name):
                 values[0] = chance.choice(UNITS)
             if section in ("Aggregates", "Windows", "Generators"):
@@ -111,7 +118,7 @@ def _with_column(name, values):
 
 def _query_over_rows(section, name, types, values, elements, chance):
     if section == "Generators":
-        return f"SELECT {name}({', '.join(values)})"
+        return f"SELECT {'* FROM ' * name.startswith('variant')}{name}({', '.join(values)})"
     varying = 2 if re.match(r"regr|co[rv]|m.._by", name) else min(len(types), 1) - (name == "ntile")
     plain = {"ANY": "E", "NUMBER": chance.choice(["INT", "E"]), "INTEGRAL": "INT", "DOUBLE": "INT"}
     rows = [

@@ -17,8 +17,8 @@ TABLE_T = (
 )
 TPCH = Path(os.environ.get("SLUICE_TPCH_QUERIES", Path(__file__).parents[3] / "shared/corpus/tpch.jsonl"))
 
-# Spark's own answers to these depend on an overflow inside it, or on whether it generates code.
-SPARK_QUIRKS = re.compile(r"substr(ing)?\(.*X'.*-2147483648|levenshtein\(.*NULL\)\)$")
+# Spark's own answer to this depends on whether it generates code.
+SPARK_QUIRKS = re.compile(r"levenshtein\(.*NULL\)\)$")
 # Spark answered, but Python has no such date.
 BEYOND_PYTHON = re.compile(r"ordinal must be|year -?\d+ is out of range|date value out of range")
 
@@ -79,9 +79,12 @@ def is_excused(sql, want, got):
     return unchecked or SPARK_QUIRKS.search(sql) or BEYOND_PYTHON.search(want.get("error", ""))
 
 
-@pytest.mark.parametrize("count", [1, pytest.param(24, marks=pytest.mark.long)])
-def test_every_function_on_edge_values(spark, embedded, count):
-    calls = [(name, expression, sql, embedded.answer(sql)) for name, expression, sql in edge_calls(count)]
+@pytest.mark.parametrize(
+    ("count", "stray"),
+    [(1, False), pytest.param(24, False, marks=pytest.mark.long), pytest.param(10, True, marks=pytest.mark.long)],
+)
+def test_every_function_on_edge_values(spark, embedded, count, stray):
+    calls = [(name, expression, sql, embedded.answer(sql)) for name, expression, sql in edge_calls(count, stray)]
     answered = [call for call in calls if "error" not in call[3]]
     compared = [(sql, spark_answer(spark, sql), got) for _, expression, sql, got in answered if not expression]
     scalars = [(expression, got) for _, expression, _, got in answered if expression]
@@ -95,7 +98,9 @@ def test_every_function_on_edge_values(spark, embedded, count):
     ]
     assert not misses, "\n".join(misses)
     assert not [got for *_, got in calls if re.search("warehouse failed|this form of query", got.get("error", ""))]
-    assert len({name for name, *_ in answered}) > 0.75 * len({name for _, name, _, _ in signatures()})
+    assert len({name for name, *_ in answered}) > (0.6 if stray else 0.75) * len(
+        {name for _, name, _, _ in signatures()}
+    )
 
 
 @pytest.mark.long

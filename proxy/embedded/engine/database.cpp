@@ -1,9 +1,12 @@
 #include "proxy/embedded/engine/database.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 #include <algorithm>
 #include <tuple>
 
-#include "proxy/embedded/engine/vectors.h"
 #include "proxy/embedded/values/cast.h"
 
 namespace sluice::proxy::embedded {
@@ -53,6 +56,14 @@ void evaluate(const KernelCall& call, const std::atomic<bool>& stopped, duck::Ch
   write_vector(output, call.result, written);
 }
 
+// DuckDB takes a few megabytes from malloc for each statement. Returning them each time costs more than a small query.
+void keep_freed_memory() {
+#ifdef __GLIBC__
+  mallopt(M_MMAP_THRESHOLD, 4 << 20);
+  mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
 }  // namespace
 
 std::string engine_name(std::string_view name) { return enclosed(name, '"'); }
@@ -86,7 +97,7 @@ std::vector<std::pair<std::string, duck::OwnedType>> Connection::columns_of(cons
 }
 
 void Connection::query(const std::string& sql, const std::map<std::string, std::string>& parameters,
-                       std::span<const Type> types, const std::function<bool(std::span<const Value>)>& take) {
+                       std::span<const Type> types, const TakeRow& take) {
   const auto prepared = prepare(sql);
   for (const auto& [name, text] : parameters) {
     if (Index index = 0; duckdb_bind_parameter_index(prepared.get(), &index, name.c_str()) == State::success) {
@@ -98,13 +109,11 @@ void Connection::query(const std::string& sql, const std::map<std::string, std::
                                                                                     duck::duckdb_destroy_result);
   const bool started = duckdb_execute_prepared_streaming(prepared.get(), &result) == State::success;
   std::unique_ptr<duck::Connection, decltype(&abandon_query)> unfinished(handle_.get(), abandon_query);
-  std::vector<Value> row(types.size());
   while (const duck::Owned<duck::Chunk, duck::duckdb_destroy_data_chunk> chunk{started ? duckdb_fetch_chunk(result)
                                                                                        : nullptr}) {
     const std::vector<VectorReader> readers = readers_of(chunk.get(), 0, types);
     for (Index index = 0, count = duckdb_data_chunk_get_size(chunk.get()); index < count; ++index) {
-      for (std::size_t i = 0; i < row.size(); ++i) row[i] = readers[i].at(index);
-      if (!take(row)) return;
+      if (!take({readers, index})) return;
     }
   }
   std::ignore = unfinished.release();
@@ -114,9 +123,12 @@ void Connection::query(const std::string& sql, const std::map<std::string, std::
 
 std::vector<std::vector<std::string>> Connection::texts(const std::string& sql, std::size_t columns) {
   std::vector<std::vector<std::string>> rows;
-  query(sql, {}, std::vector<Type>(columns, Kind::string), [&](std::span<const Value> row) {
+  query(sql, {}, std::vector<Type>(columns, Kind::string), [&](RowReader row) {
     rows.emplace_back();
-    for (const Value& cell : row) rows.back().push_back(cell.is_null() ? "" : cell.text());
+    for (std::size_t i = 0; i < columns; ++i) {
+      const Value cell = row[i];
+      rows.back().push_back(cell.is_null() ? "" : cell.text());
+    }
     return true;
   });
   return rows;
@@ -124,7 +136,8 @@ std::vector<std::vector<std::string>> Connection::texts(const std::string& sql, 
 
 KernelCalls::~KernelCalls() {
   if (ids_.empty()) return;
-  const std::scoped_lock lock(database_.mutex_);
+  std::unique_lock lock(database_.mutex_);
+  database_.kernels_ended_.wait(lock, [&] { return running_ == 0; });
   for (const std::int64_t id : ids_) database_.sites_.erase(id);
 }
 
@@ -144,6 +157,7 @@ void KernelCalls::rethrow_failure() const {
 }
 
 Database::Database(std::uint64_t memory_bytes) {
+  keep_freed_memory();
   duck::Owned<duck::Config, duck::duckdb_destroy_config> config;
   duckdb_create_config(std::out_ptr(config));
   const std::string memory = std::to_string(memory_bytes) + "B";
@@ -155,6 +169,9 @@ Database::Database(std::uint64_t memory_bytes) {
       {"allow_community_extensions", "false"},
       {"allow_persistent_secrets", "false"},
       {"default_null_order", "nulls_first_on_asc_last_on_desc"},
+      // DuckDB starts no thread of its own. Told of fewer than three, it clears 2 MB for each GROUP BY.
+      {"threads", "3"},
+      {"external_threads", "3"},
   };
   for (const auto& [name, value] : options) {
     if (duckdb_set_config(config.get(), name, value) != State::success)
@@ -163,6 +180,12 @@ Database::Database(std::uint64_t memory_bytes) {
   char* error = nullptr;
   if (duckdb_open_ext(nullptr, std::out_ptr(handle_), config.get(), &error) != State::success)
     throw EngineError(duck::take_string(error));
+}
+
+void Database::use_all_cores() {
+  Connection connection(*this);
+  connection.run("RESET external_threads");
+  connection.run("RESET threads");
 }
 
 void Database::lock(const std::vector<std::string>& files) {
@@ -199,18 +222,23 @@ void Database::run_kernel(duck::FunctionCall* call, duck::Chunk* input, duck::Ve
   if (duckdb_data_chunk_get_size(input) == 0) return;
   auto& database = *static_cast<Database*>(duckdb_scalar_function_get_extra_info(call));
   const Site* site = nullptr;
+  std::exception_ptr failure;
   try {
     const std::int64_t id = readers_of(input, 0, {{Type(Kind::bigint)}}).front().at(0).whole();
     {
       const std::scoped_lock lock(database.mutex_);
       site = &database.sites_.at(id);
+      ++site->owner->running_;
     }
     evaluate(site->call, site->owner->stopped_, input, output);
   } catch (const std::exception&) {
-    const std::scoped_lock lock(database.mutex_);
-    if (site != nullptr) site->owner->failure_ = std::current_exception();
+    failure = std::current_exception();
     duckdb_scalar_function_set_error(call, kernel_failed);
   }
+  if (site == nullptr) return;
+  const std::scoped_lock lock(database.mutex_);
+  if (failure) site->owner->failure_ = std::move(failure);
+  if (--site->owner->running_ == 0) database.kernels_ended_.notify_all();
 }
 
 }  // namespace sluice::proxy::embedded

@@ -1,10 +1,11 @@
 // One DuckDB instance, its connections, and the way from its SQL back to our kernels.
 #pragma once
 
+#include <condition_variable>
 #include <map>
 #include <mutex>
 
-#include "proxy/embedded/engine/duckdb_api.h"
+#include "proxy/embedded/engine/vectors.h"
 #include "proxy/embedded/kernels/kernel.h"
 
 namespace sluice::proxy::embedded {
@@ -23,6 +24,15 @@ std::string engine_string(std::string_view text);
 
 class Database;
 
+// One row of a result, for as long as the call that it is passed to.
+struct RowReader {
+  std::span<const VectorReader> columns;
+  duck::Index index;
+
+  Value operator[](std::size_t column) const { return columns[column].at(index); }
+};
+using TakeRow = std::function<bool(RowReader)>;
+
 // For one thread at a time, except for `interrupt`.
 class Connection {
  public:
@@ -30,7 +40,7 @@ class Connection {
 
   // Gives each row to `take` until it returns false. Parameters are the values of $name markers.
   void query(const std::string& sql, const std::map<std::string, std::string>& parameters, std::span<const Type> types,
-             const std::function<bool(std::span<const Value>)>& take);
+             const TakeRow& take);
   // For statements whose columns are all VARCHAR. NULL reads as empty.
   std::vector<std::vector<std::string>> texts(const std::string& sql, std::size_t columns);
   // The names and types of what a query would return.
@@ -59,6 +69,7 @@ class KernelCalls {
   KernelCalls(Database& database, const std::atomic<bool>& stopped) : database_(database), stopped_(stopped) {}
   KernelCalls(const KernelCalls&) = delete;
   KernelCalls& operator=(const KernelCalls&) = delete;
+  // Waits for any kernel that a thread of DuckDB is still running.
   ~KernelCalls();
 
   // SQL for the call up to its arguments, each of which must follow a comma: "kernel_3(17".
@@ -74,13 +85,17 @@ class KernelCalls {
   const std::atomic<bool>& stopped_;
   std::map<std::string, std::string> texts_;
   std::vector<std::int64_t> ids_;
-  std::exception_ptr failure_;  // Guarded by the database's mutex.
+  // These two are guarded by the database's mutex.
+  std::exception_ptr failure_;
+  int running_ = 0;
 };
 
 class Database {
  public:
   explicit Database(std::uint64_t memory_bytes);
 
+  // Lets one statement use every core. Until then, each runs on its caller's thread alone, which costs less.
+  void use_all_cores();
   // From here on only these files and folders can be read, nothing can be loaded, and no setting can change.
   void lock(const std::vector<std::string>& files);
 
@@ -97,6 +112,7 @@ class Database {
   static void run_kernel(duck::FunctionCall* call, duck::Chunk* input, duck::Vector* output);
 
   std::mutex mutex_;
+  std::condition_variable kernels_ended_;
   std::map<std::string, std::string> functions_;
   std::map<std::int64_t, Site> sites_;
   std::int64_t next_site_ = std::int64_t{1} << 32;  // So that DuckDB reads every id as a BIGINT.

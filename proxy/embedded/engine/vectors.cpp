@@ -11,7 +11,7 @@ TypeId id_of(const Type& type) {
   using enum TypeId;
   // In the order of Kind.
   constexpr std::array ids{integer, boolean, tinyint,   smallint,  integer, bigint, decimal, float_, double_, varchar,
-                           blob,    date,    timestamp, timestamp, integer, bigint, list,    list,   struct_};
+                           blob,    date,    timestamp, timestamp, integer, bigint, varchar, list,   list,    struct_};
   return ids[static_cast<std::size_t>(type.kind)];
 }
 

@@ -1,7 +1,6 @@
 // DuckDB finds out how a CSV file is written. Where its guess could misread the file without an error, we stop and ask.
 #include <algorithm>
 #include <fstream>
-#include <utility>
 
 #include "proxy/embedded/files/files.h"
 #include "proxy/embedded/values/number.h"
@@ -55,41 +54,67 @@ void check_header(const NamesAndTypes& columns, const Options& found, const Opti
 
 // A question about one column, as an aggregate that gives a doubtful value or NULL.
 struct Doubt {
+  std::string column;
   std::string sql;
   std::string advice;
 };
 
-std::optional<Doubt> doubt_about(const std::string& name, const std::string& type, const Options& found,
-                                 const Options& stated) {
-  const auto matches = [&](const std::string& pattern) {
-    return "regexp_full_match(" + engine_name(name) + ", '" + pattern + "')";
-  };
-  const auto example_if = [&](const std::string& all, const std::string& some) {
-    return "CASE WHEN bool_and(" + all + ") THEN min(" + engine_name(name) + ") FILTER (" + some + ") END";
-  };
-  const std::string separators = "set csv.decimal_separator and csv.thousands_separator, or the column's type";
-  if (type == "VARCHAR") {
-    const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)");
-    return Doubt{"coalesce(" +
-                     example_if(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)")) +
-                     ", " + example_if(matches("[-+.0-9]+") + " OR " + total, total) + ")",
-                 "if that is a number, " + separators + "; if it starts a row of totals, remove the row"};
+class Doubts {
+ public:
+  Doubts(const Options& found, const Options& stated) : found_(found), stated_(stated) {}
+
+  void add(const std::string& name, const std::string& type) {
+    name_ = name;
+    if (type == "VARCHAR") return about_text();
+    if (type == "DOUBLE" && found_.at("delim") == ";" && !stated_.contains("decimal_separator")) {
+      ask(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)"), "the point may mark thousands; " + separators_);
+    }
+    if (type == "DATE" || type.starts_with("TIMESTAMP")) about_order(type == "DATE" ? "date" : "timestamp");
   }
-  if (type == "DOUBLE" && found.at("delim") == ";" && !stated.contains("decimal_separator")) {
-    return Doubt{example_if(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)")),
-                 "the point may mark thousands; " + separators};
+
+  const std::vector<Doubt>& all() const { return all_; }
+
+ private:
+  std::string matches(const std::string& pattern) const {
+    return "regexp_full_match(" + engine_name(name_) + ", '" + pattern + "')";
   }
-  const bool is_date = type == "DATE";
-  const auto format = found.find(is_date ? "dateformat" : "timestampformat");
-  if (!(is_date || type.starts_with("TIMESTAMP")) || format == found.end() || stated.contains(format->first) ||
-      format->second.starts_with("%Y"))
-    return std::nullopt;
-  const std::string either_way =
-      format->second.contains("%y") ? "true" : matches(R"((0?\d|1[0-2])\D(0?\d|1[0-2])\D.*)");
-  return Doubt{example_if(either_way, "true"), std::string("it can be read in several orders; set csv.") +
-                                                   (is_date ? "date" : "timestamp") + "_format, for example to " +
-                                                   format->second};
-}
+
+  // About a value for which `some` holds, if `all` holds for every one.
+  void ask(const std::string& all, const std::string& some, const std::string& advice) {
+    all_.push_back({name_,
+                    "CASE WHEN bool_and(" + all + ") THEN min(" + engine_name(name_) + ") FILTER (" + some + ") END",
+                    advice});
+  }
+
+  void about_text() {
+    const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)"), plain = matches("[-+.0-9]+");
+    ask(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)"),
+        "if that is a number, " + separators_);
+    ask(plain + " OR " + total, total, "if it starts a row of totals, remove the row");
+    all_.push_back(
+        {name_,
+         "CASE WHEN count_if(NOT " + plain + ") = 1 AND count_if(" + plain + ") > 1 AND NOT first(" + plain +
+             ") THEN first(" + engine_name(name_) + ") END",
+         "the rest are numbers; remove that row if it gives units, or set csv.null_text or the column's type"});
+    const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+    ask(matches(R"((?i)(\d\d?[-. ]+)" + month + "|" + month + R"([-. ]+\d\d?)[-., ]+(\d\d)?\d\d)"), "true",
+        "if that is a date, set csv.date_format, such as %d-%b-%Y for 04-Mar-2026 or %B %d, %Y for March 4, 2026; "
+        "if not, set the column's type to STRING");
+  }
+
+  void about_order(const std::string& kind) {
+    const auto format = found_.find(kind + "format");
+    if (format == found_.end() || stated_.contains(format->first) || format->second.starts_with("%Y")) return;
+    ask(format->second.contains("%y") ? "true" : matches(R"((0?\d|1[0-2])\D(0?\d|1[0-2])\D.*)"), "true",
+        "it can be read in several orders; set csv." + kind + "_format, for example to " + format->second);
+  }
+
+  const Options& found_;
+  const Options& stated_;
+  const std::string separators_ = "set csv.decimal_separator and csv.thousands_separator, or the column's type";
+  std::string name_;
+  std::vector<Doubt> all_;
+};
 
 std::string reader_sql(const std::string& path, const Options& options, const NamesAndTypes& columns) {
   return "read_csv(" + path + options_sql(options) + ", auto_detect = false, columns = " + struct_sql(columns);
@@ -97,14 +122,12 @@ std::string reader_sql(const std::string& path, const Options& options, const Na
 
 void check_values(const FileTable& table, const std::string& path, const Options& found, NamesAndTypes columns,
                   Connection& connection) {
-  std::vector<Doubt> doubts;
-  std::vector<std::string> names;
+  Doubts asked(found, table.csv_options);
   for (std::vector<std::string>& column : columns) {
-    const auto doubt = doubt_about(column[0], std::exchange(column[1], "VARCHAR"), found, table.csv_options);
-    if (!doubt || table.column_types.contains(column[0])) continue;
-    doubts.push_back(*doubt);
-    names.push_back(column[0]);
+    if (!table.column_types.contains(column[0])) asked.add(column[0], column[1]);
+    column[1] = "VARCHAR";
   }
+  const std::vector<Doubt>& doubts = asked.all();
   if (doubts.empty()) return;
   const auto examples = connection
                             .texts("SELECT " + joined(doubts, ", ", std::mem_fn(&Doubt::sql)) + " FROM (FROM " +
@@ -114,7 +137,7 @@ void check_values(const FileTable& table, const std::string& path, const Options
                             .at(0);
   for (std::size_t i = 0; i < doubts.size(); ++i) {
     if (!examples[i].empty())
-      throw std::runtime_error("the column " + names[i] + " holds '" + examples[i] + "': " + doubts[i].advice);
+      throw std::runtime_error("the column " + doubts[i].column + " holds '" + examples[i] + "': " + doubts[i].advice);
   }
 }
 

@@ -65,6 +65,7 @@ class Opener {
       if (file.string().find_first_of("*?[") != std::string::npos)
         throw std::runtime_error("DuckDB would read " + file.string() + " as a pattern; rename it");
       contents_.files.push_back(file.string());
+      contents_.file_bytes += fs::file_size(file);
     }
     if (format != FileFormat::csv && !(table.csv_options.empty() && table.column_types.empty())) {
       throw std::runtime_error("`csv` and a column's `type` apply to CSV files only");
@@ -78,6 +79,7 @@ class Opener {
   // DuckDB's own catalog is `main`, so each file is attached under a name of ours.
   void add(const DatabaseFile& database) {
     if (!fs::is_regular_file(database.path)) throw std::runtime_error("there is no file " + database.path.string());
+    contents_.file_bytes += fs::file_size(database.path);
     const std::string alias = "attached_" + std::to_string(++names_);
     connection_.run("ATTACH " + engine_string(fs::absolute(database.path).string()) + " AS " + alias +
                     " (TYPE duckdb, READ_ONLY)");
@@ -97,12 +99,13 @@ class Opener {
         spdlog::warn("The view {} is left out: {}", policy::dotted(info.name), error.what());
       }
     }
-    for (const auto& row : connection_.texts(
-             "SELECT schema_name, table_name, column_name, comment, is_nullable::VARCHAR FROM duckdb_columns()" + here,
-             5)) {
+    for (const auto& row : connection_.texts("SELECT schema_name, table_name, column_index::VARCHAR, comment, "
+                                             "is_nullable::VARCHAR FROM duckdb_columns()" +
+                                                 here,
+                                             5)) {
       const auto table = tables.find({row[0], row[1]});
       if (table == tables.end()) continue;
-      policy::ColumnInfo& column = column_named(table->second, row[2]);
+      policy::ColumnInfo& column = table->second.columns.at(std::stoul(row[2]) - 1);
       column.comment = row[3];
       column.nullable = row[4] != "false";
     }
@@ -154,7 +157,8 @@ class Opener {
   }
 
   policy::TableInfo serve(policy::TableInfo info, const std::string& source, Kind plain_timestamp) {
-    StoredTable table{.source = "served_" + std::to_string(++names_), .before_use = std::exchange(checks_, {})};
+    StoredTable table{
+        .source = "served_" + std::to_string(++names_), .before_use = std::exchange(checks_, {}), .is_file = true};
     std::vector<std::string> items;
     for (const auto& [name, type] : connection_.columns_of("FROM " + source)) {
       const Conformed column = conform(engine_name(name), type.get(), plain_timestamp);

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 #include "proxy/embedded/kernels/kernel.h"
@@ -21,6 +22,7 @@ using List = Value::List;
 std::int64_t index_of(A a) {
   if (a.whole(1) == 0)
     throw SqlError("INVALID_INDEX_OF_ZERO", "The first element is number 1, and the last is number -1.");
+  check_int(-a.whole(1));
   return a.whole(1) > 0 ? a.whole(1) - 1 : std::ssize(a.items(0)) + a.whole(1);
 }
 
@@ -57,6 +59,14 @@ List distinct(const List& items, const List& others, bool among) {
     if (other_set.contains(item) == among && seen.insert(item).second) kept.push_back(item);
   }
   return kept;
+}
+
+Value collect_set(A a) {
+  // Spark keeps each NaN, as though it equalled no other. Whether Databricks does is not documented.
+  const auto is_nan = [](const Value& item) { return std::isnan(item.real()); };
+  if (a.result.element().is_floating() && std::ranges::count_if(a.items(0), is_nan) > 1)
+    throw Unsupported("collect_set of several NaNs");
+  return distinct(a.items(0), {}, false);
 }
 
 Value overlap(A a) {
@@ -147,6 +157,7 @@ Value slice(A a) {
   const std::int64_t start = index_of(a), size = std::ssize(a.items(0));
   if (a.whole(2) < 0) throw SqlError("INVALID_PARAMETER_VALUE", "The length of a slice cannot be negative.");
   if (start < 0 || start >= size) return List();
+  check_int(start + a.whole(2));
   return List(a.items(0).begin() + start, a.items(0).begin() + std::min(start + a.whole(2), size));
 }
 
@@ -214,6 +225,7 @@ constexpr NamedKernel kernels[] = {
     {"arrays_overlap", overlap},
     {"array_min", extreme<false>},
     {"array_max", extreme<true>},
+    {"collect_set", collect_set},
     {"array_distinct", [](A a) -> Value { return distinct(a.items(0), {}, false); }},
     {"array_intersect", [](A a) -> Value { return distinct(a.items(0), a.items(1), true); }},
     {"array_except", [](A a) -> Value { return distinct(a.items(0), a.items(1), false); }},

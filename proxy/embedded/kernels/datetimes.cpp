@@ -50,13 +50,15 @@ Value timestampadd(A a) {
 Value timestampdiff(A a) {
   const Period& period = period_of(a);
   if (period.months == 0) return checked((a[2].wide() - a[1].wide()) / period.micros, a.result);
+  // The last day counts only once its time of day is reached.
+  const std::int64_t first = date_of(a.whole(1));
+  const std::int64_t last = first + static_cast<std::int64_t>((a[2].wide() - a[1].wide()) / micros_per_day);
   // As if every month had 32 days, so that only whole months count.
-  const auto stretched = [](std::int64_t timestamp) {
-    const Civil civil = civil_of(timestamp);
-    return Int128{(civil.year * 12 + civil.month) * 32 + civil.day} * micros_per_day +
-           floor_remainder(timestamp, micros_per_day);
+  const auto stretched = [](std::int64_t date) {
+    const Civil civil = civil_of(midnight_of(date));
+    return (civil.year * 12 + civil.month) * 32 + civil.day;
   };
-  return (stretched(a.whole(2)) - stretched(a.whole(1))) / (32 * micros_per_day * period.months);
+  return (stretched(last) - stretched(first)) / (32 * period.months);
 }
 
 Value months_between(A a) {
@@ -110,6 +112,7 @@ std::int64_t existing(const Civil& civil) {
 }
 
 Value make_timestamp(A a) {
+  if (std::abs(a.real(5)) >= 1e10) throw Unsupported("so many seconds in a timestamp");
   const bool in_minute = a.real(5) >= 0 && a.real(5) <= 60;
   const std::int64_t minute =
       existing({a.whole(0), a.whole(1), a.whole(2), a.whole(3), a.whole(4), in_minute ? 0 : -1});
@@ -131,6 +134,18 @@ Value interval_part(A a) {
   return unit == Unit::second ? rest : rest / size_of(unit);
 }
 
+// The windows that hold a time, given their length, the step between them and the start of one.
+Value time_windows(A a) {
+  const std::int64_t length = a.whole(1), step = a.whole(2);
+  check_size(Int128{length / step} * 3 * sizeof(Value));
+  const Int128 time = a[0].wide();
+  Value::List windows;
+  for (Int128 start = time - ((time - a.whole(3)) % step + step) % step; start + length > time; start -= step) {
+    windows.emplace_back(Value::List{checked(start, Kind::timestamp), checked(start + length, Kind::timestamp)});
+  }
+  return windows;
+}
+
 constexpr NamedKernel kernels[] = {
     {"timestampadd", timestampadd},
     {"timestampdiff", timestampdiff},
@@ -142,6 +157,7 @@ constexpr NamedKernel kernels[] = {
     {"make_timestamp", make_timestamp},
     {"from_utc_timestamp", shift_zone<false>},
     {"to_utc_timestamp", shift_zone<true>},
+    {"time_windows", time_windows},
     {"interval_part", interval_part},
     {"exact_second", [](A a) -> Value { return floor_remainder(a.whole(0), size_of(Unit::minute)); }},
 };

@@ -1,14 +1,10 @@
 #include <openssl/evp.h>
 
 #include <algorithm>
-#include <bit>
 #include <boost/crc.hpp>
 #include <boost/url/parse.hpp>
 #include <cctype>
 #include <charconv>
-#include <cmath>
-#include <cstring>
-#include <limits>
 
 #include "grammar/text.h"
 #include "proxy/crypto.h"
@@ -140,43 +136,6 @@ Value crc32(A a) {
   return sum.checksum();
 }
 
-// MurmurHash3, except that Spark mixes each of the last bytes as a whole block.
-std::uint32_t murmur(std::string_view bytes, std::uint32_t state) {
-  for (std::string_view rest = bytes; !rest.empty(); rest.remove_prefix(rest.size() >= 4 ? 4 : 1)) {
-    auto block = static_cast<std::uint32_t>(static_cast<std::int32_t>(static_cast<std::int8_t>(rest[0])));
-    if (rest.size() >= 4) std::memcpy(&block, rest.data(), sizeof block);
-    state = std::rotl(state ^ (std::rotl(block * 0xcc9e2d51, 15) * 0x1b873593), 13) * 5 + 0xe6546b64;
-  }
-  state ^= static_cast<std::uint32_t>(bytes.size());
-  state = (state ^ state >> 16) * 0x85ebca6b;
-  state = (state ^ state >> 13) * 0xc2b2ae35;
-  return state ^ state >> 16;
-}
-
-std::uint32_t hash(const Value& value, const Type& type, std::uint32_t state) {
-  const auto of = [&](auto number) { return murmur({reinterpret_cast<const char*>(&number), sizeof number}, state); };
-  if (value.is_null()) return state;
-  if (type.is(Kind::map) || type.precision > 18) throw Unsupported("hash of the type " + name_of(type));
-  if (type.is_nested()) {
-    for (std::size_t i = 0; i < value.items().size(); ++i)
-      state = hash(value.items()[i], type.children[type.is(Kind::array) ? 0 : i], state);
-    return state;
-  }
-  if (type.is(Kind::string) || type.is(Kind::binary)) return murmur(value.text(), state);
-  if (type.is_floating()) {
-    const double real = std::isnan(value.real()) ? std::numeric_limits<double>::quiet_NaN() : value.real() + 0.0;
-    return type.is(Kind::float_) ? of(static_cast<float>(real)) : of(real);
-  }
-  const bool is_narrow = type.kind <= Kind::integer || type.is(Kind::date) || type.is(Kind::year_month);
-  return is_narrow ? of(static_cast<std::int32_t>(value.whole())) : of(value.whole());
-}
-
-Value hash_all(A a) {
-  std::uint32_t state = 42;
-  for (std::size_t i = 0; i < a.size(); ++i) state = hash(a[i], a.types[i], state);
-  return static_cast<std::int32_t>(state);
-}
-
 constexpr NamedKernel kernels[] = {
     {"hex", [](A a) -> Value { return hex_of(a.text(0)); }},
     {"hex_number", [](A a) -> Value { return in_base(static_cast<std::uint64_t>(a.whole(0)), 16); }},
@@ -195,7 +154,6 @@ constexpr NamedKernel kernels[] = {
     {"parse_url", parse_url},
     {"sha2", sha2},
     {"crc32", crc32},
-    {"hash", hash_all, Nulls::pass},
 };
 
 }  // namespace

@@ -33,6 +33,7 @@ std::string fixed(const Value& value, const Type& type, std::int64_t wanted_plac
                                          std::chars_format::fixed, places)
                                .ptr};
   }
+  if (number.digits == 0) number.scale = 0;
   if (number.scale > places) number = {*rescale(number, places, rounding), places};
   return decimal_text(number) + (number.scale <= 0 && places > 0 ? "." : "") +
          std::string(static_cast<std::size_t>(places - std::max(number.scale, 0)), '0');
@@ -66,16 +67,21 @@ Value format_number_pattern(A a) {
   const bool has_point = in.take(".");
   for (; has_point && in.take("0"); ++places) ++least_places;
   while (has_point && in.take("#")) ++places;
-  if (!in.rest.empty() || digits == 0 || last_comma == digits || (has_point && places == 0))
+  const std::string suffix(in.rest == "%" || in.rest == " %" ? in.rest : "");
+  if (in.rest != suffix || digits == 0 || last_comma == digits || (has_point && places == 0))
     throw Unsupported("the number pattern '" + a.text(1) + "'");
-  std::string text = fixed(a[0], a.types[0], static_cast<std::int64_t>(places), Rounding::half_even);
+  Value number = a[0];
+  Type type = a.types[0];
+  if (!suffix.empty() && type.is_floating()) number = number.real() * 100;
+  if (!suffix.empty() && !type.is_floating()) type.scale -= 2;
+  std::string text = fixed(number, type, static_cast<std::int64_t>(places), Rounding::half_even);
   for (; places > least_places && text.back() == '0'; --places) text.pop_back();
   if (text.back() == '.') text.pop_back();
   if (least_whole == 0 && least_places > 0 && text.starts_with("0.")) text.erase(0, 1);
   if (const std::size_t whole = std::min(text.find('.'), text.size()); whole < least_whole)
     text.insert(0, least_whole - whole, '0');
   return (is_negative(a[0], a.types[0]) ? "-" : "") + prefix +
-         (last_comma ? grouped(text, digits - *last_comma) : text);
+         (last_comma ? grouped(text, digits - *last_comma) : text) + suffix;
 }
 
 // A format of to_char and to_number, such as S$9,990.00
@@ -213,6 +219,10 @@ std::string convert(const Conversion& how, const Value& value, const Type& type)
     std::array<char, 16> buffer;
     digits.assign(buffer.data(), std::to_chars(buffer.data(), buffer.data() + buffer.size(), value.whole(), 16).ptr);
     if (how.letter == 'X') digits = sql::ascii_upper_case(digits);
+  } else if (type.is_numeric() && (how.letter == 'f' || (how.letter == 'd' && !type.is_integral()))) {
+    throw SqlError("INVALID_PARAMETER_VALUE",
+                   std::string("format_string's %") + how.letter + " cannot take " + quoted(type) + ". Cast it to " +
+                       (how.letter == 'f' ? "DOUBLE" : "BIGINT") + ", or use format_number.");
   } else {
     throw Unsupported(std::string("format_string's %") + how.letter + " of the type " + name_of(type));
   }

@@ -1,10 +1,9 @@
 #include <algorithm>
 
 #include "grammar/text.h"
-#include "proxy/embedded/kernels/json_document.h"
 #include "proxy/embedded/kernels/kernel.h"
-#include "proxy/embedded/values/calendar.h"
 #include "proxy/embedded/values/cast.h"
+#include "proxy/embedded/values/json_document.h"
 #include "proxy/embedded/values/number.h"
 
 namespace sluice::proxy::embedded {
@@ -13,12 +12,7 @@ namespace {
 using A = const Arguments&;
 using List = Value::List;
 using Shape = Json::Shape;
-
-// 'k' is a key, 'f' a key in any letter case, 'i' an index and '*' every element.
-struct Step {
-  char kind;
-  std::string_view text;
-};
+using Step = JsonStep;
 
 void collect(const Json& json, std::span<const Step> path, std::vector<const Json*>& found) {
   if (path.empty()) return found.push_back(&json);
@@ -41,29 +35,9 @@ std::string array_text(const std::vector<const Json*>& items) {
   return '[' + joined(items, ",", [](const Json* item) { return compact(*item); }) + ']';
 }
 
-std::optional<std::vector<Step>> read_path(std::string_view text) {
-  Scanner in{text};
-  if (!in.take("$")) return std::nullopt;
-  std::vector<Step> path;
-  while (!in.rest.empty()) {
-    const auto until = [&](char kind, std::string_view ends) {
-      path.push_back({kind, in.rest.substr(0, in.rest.find_first_of(ends))});
-      return !path.back().text.empty() && in.take(path.back().text);
-    };
-    if (in.take("[*]")) {
-      path.push_back({'*'});
-    } else if (!(in.take("['")  ? until('k', "'") && in.take("']")
-                 : in.take("[") ? until('i', "]") && in.take("]")
-                                : in.take(".") && until('k', ".["))) {
-      return std::nullopt;
-    }
-  }
-  return path;
-}
-
 Value get_json_object(A a) {
   const auto json = read_json(a.text(0));
-  const auto path = read_path(a.text(1));
+  const auto path = read_json_path(a.text(1));
   if (!json || !path) return {};
   const auto star = std::ranges::find(*path, '*', &Step::kind);
   if (star != path->end() &&
@@ -125,6 +99,7 @@ std::optional<Value> typed_container(const Json& json, const Type& type) {
 
 std::optional<Value> typed(const Json& json, const Type& type) {
   if (json.shape == Shape::null) return Value();
+  if (type.is(Kind::variant)) throw Unsupported("from_json with VARIANT in its schema");
   if (type.is_nested()) return typed_container(json, type);
   if (type.is(Kind::string)) return plain(json);
   const bool is_number = json.shape == Shape::integer || json.shape == Shape::real;
@@ -154,7 +129,8 @@ Value from_json(A a) {
 }
 
 Value to_json(A a) {
-  if (!a.types[0].is_nested()) throw SqlError("DATATYPE_MISMATCH", "to_json takes a struct, an array or a map.");
+  if (!a.types[0].is_nested() && !a.types[0].is(Kind::variant))
+    throw SqlError("DATATYPE_MISMATCH", "to_json takes a struct, an array or a map.");
   std::string out;
   append_json(out, a[0], a.types[0], JsonStyle::to_json);
   return out;

@@ -30,6 +30,9 @@ struct Arguments {
   }
 };
 
+// For a position or length that Spark works out in 32 bits, with erratic results if it overflows.
+void check_int(std::int64_t number);
+
 using Kernel = std::function<Value(const Arguments&)>;
 
 enum class Nulls {
@@ -56,5 +59,7 @@ std::span<const NamedKernel> pattern_kernels();
 std::span<const NamedKernel> array_kernels();
 std::span<const NamedKernel> map_kernels();
 std::span<const NamedKernel> json_kernels();
+std::span<const NamedKernel> variant_kernels();
+std::span<const NamedKernel> hash_kernels();
 
 }  // namespace sluice::proxy::embedded

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <limits>
 
-#include "proxy/embedded/kernels/kernel.h"
+#include "proxy/embedded/kernels/hashes.h"
 #include "proxy/embedded/values/cast.h"
 #include "proxy/embedded/values/number.h"
 
@@ -136,16 +136,25 @@ Value percentile(A a) {
 }
 
 // Databricks may pick any of the most frequent values. This picks the least, or the greatest if the order descends.
+// A tie goes to the greatest value if a[1] is true, to the least if it is false, and to any if it is NULL.
 Value mode(A a) {
-  Value::List sorted = a.items(0);
+  Value::List sorted = a.items(0), tied;
   std::sort(sorted.begin(), sorted.end());
-  Value best;
   std::ptrdiff_t most = 0;
-  for (auto start = sorted.begin(), end = start; start != sorted.end(); start = end) {
+  std::size_t count = 0;
+  for (auto start = sorted.begin(), end = start; start != sorted.end(); start = end, ++count) {
     end = std::upper_bound(start, sorted.end(), *start);
-    if (end - start > most || (end - start == most && a[1].truth())) most = end - start, best = *start;
+    if (end - start > most) most = end - start, tied.clear();
+    if (end - start == most) tied.push_back(*start);
   }
-  return best;
+  if (tied.empty()) return {};
+  if (!a[1].is_null()) return a[1].truth() ? tied.back() : tied.front();
+  return std::ranges::min(tied, {}, [&](const Value& value) { return slot_of(value, a.result, count); });
+}
+
+Value not_null(A a) {
+  if (!a[0].is_null()) return a[0];
+  throw SqlError("DELTA_NOT_NULL_CONSTRAINT_VIOLATED", "The column " + a.text(1) + " cannot be NULL.");
 }
 
 Value next_level(A a) {
@@ -227,7 +236,8 @@ constexpr NamedKernel kernels[] = {
     {"moment", moment},
     {"percentile", percentile<true>},
     {"percentile_disc", percentile<false>},
-    {"mode", mode},
+    {"mode", mode, Nulls::pass},
+    {"not_null", not_null, Nulls::pass},
     {"next_level", next_level},
 };
 

@@ -53,12 +53,12 @@ std::string in_case(Text text, bool upper) {
 }
 
 Value initcap(A a) {
-  const std::string lower = in_case(a.text(0), false);
-  return joined(std::views::split(lower, ' '), " ", [](const auto& range) {
-    const Text word(range);
-    const std::size_t split = offset_of(word, 1);
-    if (split <= 1) return in_case(word.substr(0, split), true).append(word.substr(split));
-    return narrow(wide(word.substr(0, split)).toTitle(nullptr, icu::Locale::getRoot())).append(word.substr(split));
+  return joined(std::views::split(a.text(0), ' '), " ", [](const auto& range) {
+    const Text word(range), first = word.substr(0, offset_of(word, 1));
+    // The whole word is lowered, since a letter's small form can depend on those before it.
+    const std::string rest = in_case(word, false).substr(in_case(first, false).size());
+    return (first.size() <= 1 ? in_case(first, true) : narrow(wide(first).toTitle(nullptr, icu::Locale::getRoot()))) +
+           rest;
   });
 }
 
@@ -70,6 +70,7 @@ Value substring(A a) {
                              : position == 0 ? 0
                                              : (by_bytes ? std::ssize(text) : length_of(text)) + position;
   const std::int64_t end = start + a.whole(2);
+  if (by_bytes) check_int(-position);
   const auto offset = [&](std::int64_t index) {
     return by_bytes ? static_cast<std::size_t>(std::clamp<std::int64_t>(index, 0, std::ssize(text)))
                     : offset_of(text, index);
@@ -82,6 +83,7 @@ Value right(A a) { return Text(a.text(0)).substr(offset_of(a.text(0), length_of(
 Value substring_index(A a) {
   const Text text = a.text(0), delimiter = a.text(1);
   if (delimiter.empty() || a.whole(2) == 0) return "";
+  check_int(-a.whole(2));
   const bool forward = a.whole(2) > 0;
   std::size_t at = forward ? text.find(delimiter) : text.rfind(delimiter);
   for (std::int64_t count = std::abs(a.whole(2)); count > 1 && at != nowhere; --count) {
@@ -116,6 +118,7 @@ template <bool in_front>
 Value pad(A a) {
   const Text text = a.text(0), filler = a.text(2);
   const std::int64_t missing = a.whole(1) - length_of(text);
+  check_int(missing);
   if (missing <= 0 || filler.empty()) return text.substr(0, offset_of(text, a.whole(1)));
   const std::string padding = repeated(filler, missing / length_of(filler))
                                   .append(filler.substr(0, offset_of(filler, missing % length_of(filler))));

@@ -6,10 +6,6 @@
 namespace sluice::proxy::embedded {
 namespace {
 
-void note(Context& context, const std::string& sentence) {
-  if (!std::ranges::contains(context.result.notes, sentence)) context.result.notes.push_back(sentence);
-}
-
 Bound descends(const Invocation& call) {
   const std::vector<sql::SortKey>& keys = call.syntax->within_group;
   return literal(!keys.empty() && keys[0].direction == sql::Direction::descending, Kind::boolean);
@@ -26,7 +22,7 @@ Bound count_rule(Invocation& call) {
 Bound approx_count_distinct_rule(Invocation& call) {
   if (!(call.constant(1).real() > 0 && call.constant(1).real() < 0.39))
     mismatch(call.name, "the relative error must be above 0 and below 0.39");
-  note(call.context(), "approx_count_distinct is exact here; Databricks' estimate can differ by a few percent.");
+  call.context().note("approx_count_distinct is exact here; Databricks' estimate can differ by a few percent.");
   return call.expand("count(DISTINCT $1)@", Kind::bigint);
 }
 
@@ -79,9 +75,18 @@ Bound collect_list_rule(Invocation& call) {
   return distinct ? call.apply("array_distinct", {all}) : all;
 }
 
+Bound collect_set_rule(Invocation& call) {
+  if (call.type(0).contains(Kind::map)) mismatch("collect_set", quoted(call.type(0)) + " cannot be compared");
+  const Bound all = call.apply("collect_list", call.arguments);
+  return call_kernel(call.context(), "collect_set", {all}, all.type);
+}
+
 Bound mode_rule(Invocation& call) {
-  return call_kernel(call.context(), "mode", {call.apply("collect_list", {call.arguments[0]}), descends(call)},
-                     call.type(0));
+  const bool is_ordered = !call.syntax->within_group.empty() || call.constant(1).truth();
+  return call_kernel(
+      call.context(), "mode",
+      {call.apply("collect_list", {call.arguments[0]}), is_ordered ? descends(call) : literal({}, Kind::boolean)},
+      call.type(0));
 }
 
 Bound listagg_rule(Invocation& call) {
@@ -112,8 +117,7 @@ Bound approx_percentile_rule(Invocation& call) {
   if (!type.is_numeric() && !type.is_datetime() && !type.is_interval())
     mismatch(call.name, "it cannot take " + quoted(type));
   if (call.constant(2).whole() < 100) throw Unsupported(call.name + " with an accuracy below 100");
-  note(call.context(),
-       "Approximate percentiles are exact here; on many rows Databricks' estimate can differ slightly.");
+  call.context().note("Approximate percentiles are exact here; on many rows Databricks' estimate can differ slightly.");
   return call_kernel(call.context(), "percentile_disc",
                      {call.apply("collect_list", {call.arguments[0]}), call.arguments[1]},
                      call.type(1).is(Kind::array) ? Type::array(type) : type);
@@ -130,6 +134,13 @@ Bound shift_rule(Invocation& call) {
   return call.expand(call.name + "($1, $2, $3~)@", call.type(0));
 }
 
+// ntile and nth_value
+Bound counted_rule(Invocation& call) {
+  if (call.constant(call.arguments.size() - 1).whole() < 1) mismatch(call.name, "it needs a number above 0");
+  return call.name == "ntile" ? call.expand("ntile($1)@", Kind::integer)
+                              : call.expand("nth_value($1, $2~)@", call.type(0));
+}
+
 constexpr Rule rules[] = {
     {"count", count_rule},
     {"approx_count_distinct", approx_count_distinct_rule},
@@ -138,6 +149,8 @@ constexpr Rule rules[] = {
     {"extreme", extreme_rule},
     {"pick", pick_rule},
     {"collect_list", collect_list_rule},
+    {"collect_set", collect_set_rule},
+    {"counted", counted_rule},
     {"mode", mode_rule},
     {"listagg", listagg_rule},
     {"within_group", within_group_rule},

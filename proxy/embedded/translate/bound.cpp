@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "grammar/text.h"
+#include "proxy/embedded/values/calendar.h"
 #include "proxy/embedded/values/cast.h"
 #include "proxy/embedded/values/number.h"
 
@@ -17,7 +18,7 @@ constexpr std::size_t max_folded_bytes = 1'000;
 std::string engine_text(const Value& value, const Type& type) {
   if (type.is(Kind::binary)) return hex_of(value.text());
   if (type.is(Kind::date) || type.is_interval() || type.is_datetime()) return std::to_string(value.whole());
-  return text_of(value, type);
+  return type.is(Kind::variant) ? value.text() : text_of(value, type);
 }
 
 std::string from_engine_text(const std::string& text, const Type& type) {
@@ -69,6 +70,23 @@ std::optional<Value> fold(const KernelCall& call, std::span<const Bound> argumen
   return std::nullopt;
 }
 
+bool is_risky(std::string_view kernel) {
+  constexpr std::array<std::string_view, 14> names{
+      " / ",          " % ",       " div ",     " pmod ",         "cast",       "array_at",    "element_at",
+      "to_timestamp", "to_number", "make_date", "make_timestamp", "parse_json", "variant_get", "raise_error"};
+  return std::ranges::contains(names, kernel);
+}
+
+// 'today' and its kin, which only a constant can say.
+std::optional<std::int64_t> named_time(const Bound& text, std::int64_t now) {
+  if (!text.type.is(Kind::string) || !text.constant || text.constant->is_null()) return std::nullopt;
+  const std::string word = sql::ascii_upper_case(trimmed(text.constant->text()));
+  if (word == "NOW" || word == "EPOCH") return word == "NOW" ? now : 0;
+  constexpr std::array<std::string_view, 3> days{"YESTERDAY", "TODAY", "TOMORROW"};
+  const auto day = std::ranges::find(days, word);
+  return day == days.end() ? std::nullopt : std::optional(midnight_of(date_of(now) + (day - days.begin()) - 1));
+}
+
 }  // namespace
 
 Column make_column(std::string name, Type type, std::string sql) {
@@ -88,6 +106,10 @@ std::string Context::copy_of(std::string sql) {
   if (copied_bytes > max_copied_bytes)
     throw TooLarge("The statement grows too large once its aliases and stars are written out.");
   return sql;
+}
+
+void Context::note(const std::string& sentence) {
+  if (!std::ranges::contains(result.notes, sentence)) result.notes.push_back(sentence);
 }
 
 Bound literal(const Value& value, const Type& type) {
@@ -120,6 +142,7 @@ Bound call_kernel(Context& context, std::string_view name, Kernel kernel, Nulls 
   if (bound.constant && !result.is_nested() && std::ranges::none_of(arguments, holds_parameter)) {
     bound.sql = literal_sql(*bound.constant, result);
   } else {
+    if (is_risky(name) && !(name == "cast" && result.is(Kind::string))) ++context.risky_calls;
     bound.sql =
         context.kernels.open_call(name, std::move(call)) + (arguments.empty() ? "" : ", ") + sql_list(arguments) + ")";
   }
@@ -139,7 +162,9 @@ Bound convert(Context& context, Bound value, const Type& to, bool is_try) {
   if (value.type == to) return value;
   if (!can_cast(value.type, to)) mismatch(value.label, "cannot cast " + quoted(value.type) + " to " + quoted(to));
   Bound result{.type = to};
-  if (value.type.is(Kind::null) || (!value.constant && engine_casts_alike(value.type, to))) {
+  if (const auto time = to.is_datetime() ? named_time(value, context.now) : std::nullopt) {
+    result = literal(to.is(Kind::date) ? date_of(*time) : *time, to);
+  } else if (value.type.is(Kind::null) || (!value.constant && engine_casts_alike(value.type, to))) {
     result.sql = cast_sql(value.sql, to);
     result.constant = value.constant;
   } else {
@@ -162,7 +187,12 @@ Type unify(Context& context, std::span<Bound> values, const std::string& what) {
 }
 
 Bound to_boolean(Context& context, Bound value) {
-  if (value.type.kind > Kind::boolean && !value.type.is(Kind::string)) {
+  return value.type.is(Kind::string) ? convert(context, std::move(value), Kind::boolean)
+                                     : to_condition(context, std::move(value));
+}
+
+Bound to_condition(Context& context, Bound value) {
+  if (value.type.kind > Kind::boolean) {
     mismatch(value.label, "a condition must be \"BOOLEAN\", not " + quoted(value.type));
   }
   return convert(context, std::move(value), Kind::boolean);
@@ -189,7 +219,7 @@ Bound field_at(const Bound& structure, std::size_t index) {
 }
 
 std::string sortable(Context& context, const Bound& value) {
-  if (value.type.contains(Kind::map)) mismatch(value.label, quoted(value.type) + " has no order");
+  if (!value.type.is_comparable()) mismatch(value.label, quoted(value.type) + " has no order");
   return value.type.is_nested() ? call_kernel(context, "sort_key", {value}, Kind::binary).sql : value.sql;
 }
 

@@ -27,6 +27,8 @@ struct Column {
   bool hidden = false;                 // A join's second USING column: only a qualified name reaches it.
   bool aggregates = false;             // An item of a select list that holds an aggregate.
   bool windows = false;
+  bool uses_aliases = false;
+  bool is_correlated = false;
 };
 using Columns = std::vector<Column>;
 Column make_column(std::string name, Type type, std::string sql);
@@ -41,8 +43,8 @@ struct CommonTable {
 
 // What one statement's translation shares.
 struct Context {
-  const StoredTables& tables;
-  std::span<const policy::Parameter> parameters;
+  const policy::ApprovedStatement& statement;
+  const Tables& tables;
   KernelCalls& kernels;
   std::int64_t now;
   Translation result;
@@ -50,12 +52,15 @@ struct Context {
   int next_name = 0;
   int lambda_depth = 0;
   std::size_t copied_bytes = 0;
+  int risky_calls = 0;  // Of what fails on ordinary values, and so is often guarded by a condition.
 
   std::string fresh(char prefix) { return prefix + std::to_string(++next_name); }
   // A column with a generated name of its own, so that no SQL needs a qualifier.
   Column fresh_column(std::string name, Type type);
   // Call for SQL that is written more than once. It keeps the whole within a fixed size.
   std::string copy_of(std::string sql);
+  // A sentence for the result.
+  void note(const std::string& sentence);
 };
 
 // What follows an aggregate or window function.
@@ -71,6 +76,9 @@ struct Modifiers {
 struct Findings {
   int aggregates = 0;
   int windows = 0;
+  int aliases = 0;
+  int groupings = 0;
+  int correlated_scalars = 0;
   std::set<std::string> columns;
 };
 
@@ -93,6 +101,9 @@ struct Scope {
   const Modifiers* inherited = nullptr;                  // Apply to every aggregate within.
   bool in_definition = false;
   bool under_not = false;
+  bool in_item = false;  // Of the select list.
+  bool takes_correlated_scalars = true;
+  bool* is_correlated = nullptr;  // Set where this is the scope around a subquery, to learn whether that uses it.
 };
 
 Bound literal(const Value& value, const Type& type);
@@ -114,6 +125,8 @@ Bound convert(Context& context, Bound value, const Type& to, bool is_try = false
 // Converts them all to their common type, and returns it.
 Type unify(Context& context, std::span<Bound> values, const std::string& what);
 Bound to_boolean(Context& context, Bound value);
+// As that, where a string will not do.
+Bound to_condition(Context& context, Bound value);
 
 Bound make_array(std::span<const Bound> items, const Type& element);
 Bound make_struct(std::span<const Bound> fields, std::vector<std::string> names = {});

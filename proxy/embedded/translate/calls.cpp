@@ -93,8 +93,24 @@ std::string label_of(const Invocation& call, const Choice& choice) {
   return label;
 }
 
+bool is_one_of(std::string_view name, std::string_view names) { return names.contains(" " + std::string(name) + " "); }
+
+// Two variants can be equal and differ in their JSON, so only what never compares them may have one.
+void check_variants(const Function& function, const Invocation& call) {
+  const auto holds_variant = [](const Bound& argument) { return argument.type.contains(Kind::variant); };
+  if (std::ranges::none_of(call.arguments, holds_variant)) return;
+  const bool only_carries =
+      is_one_of(function.section, " Variants Casts Generators ") ||
+      is_one_of(call.name,
+                " coalesce nvl ifnull if iff isnull isnotnull typeof to_json concat array struct named_struct size "
+                "_subscript element_at try_element_at get map_keys map_values map_entries transform filter exists "
+                "count first last any_value collect_list lag lead ");
+  if (!only_carries || call.modifiers.distinct) throw Unsupported(call.name + " of a VARIANT (cast it first)");
+}
+
 Bound invoke(const Function& function, Invocation call) {
   const Choice choice = choose_signature(call.context(), call.name, function, call.arguments);
+  check_variants(function, call);
   const std::string_view body = choice.signature.body;
   Bound result;
   std::string label = label_of(call, choice);
@@ -112,10 +128,18 @@ Bound invoke(const Function& function, Invocation call) {
   return {std::move(result.sql), std::move(result.type), std::move(label), std::move(result.constant)};
 }
 
-std::vector<Bound> bind_arguments(const std::vector<sql::Argument>& arguments, const Scope& scope, bool takes_lambdas) {
+std::vector<Bound> bind_arguments(const Function& function, const std::vector<sql::Argument>& arguments,
+                                  const Scope& scope) {
+  const bool takes_lambdas = function.section == "Lambdas";
   std::vector<Bound> all;
+  std::vector<std::string> names;
   for (const sql::Argument& argument : arguments) {
-    if (argument.name) throw Unsupported("the named argument " + *argument.name);
+    if (argument.name) {
+      names.push_back(*argument.name);
+      all.push_back(bind(argument.value, scope));
+      continue;
+    }
+    if (!names.empty()) throw SqlError("UNEXPECTED_POSITIONAL_ARGUMENT", "After a named argument, all must be named.");
     if (const auto* star = argument.value.as<sql::Star>()) {
       for (const Column& column : expand_star(*star, scope)) all.push_back(of_column(column));
       continue;
@@ -124,6 +148,7 @@ std::vector<Bound> bind_arguments(const std::vector<sql::Argument>& arguments, c
     if (argument.alias) all.back().name = argument.alias;
     if (argument.alias) all.back().label += " AS " + *argument.alias;
   }
+  place_named(function, names, all);
   return all;
 }
 
@@ -135,7 +160,14 @@ std::string implied_frame(const Invocation& call) {
   return " ROWS BETWEEN " + edge + " AND " + edge;
 }
 
-Bound bind_aggregate(const sql::Call& call, const Function& function, const std::string& name, const Scope& scope) {
+WindowUse window_use(const sql::Call& call, const Function& function, const std::string& name) {
+  if (function.family != Family::window)
+    return name == "median" || !call.within_group.empty() ? WindowUse::whole : WindowUse::any;
+  if (is_one_of(name, " lag lead cume_dist ")) return WindowUse::frameless;
+  return name == "nth_value" ? WindowUse::ordered : WindowUse::ranking;
+}
+
+void check_modifiers(const sql::Call& call, const Function& function, const std::string& name, const Scope& scope) {
   if (scope.findings == nullptr) {
     throw SqlError(
         "MISPLACED_AGGREGATE_FUNCTION",
@@ -148,16 +180,28 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
     throw SqlError("DISTINCT_WINDOW_FUNCTION_UNSUPPORTED",
                    "A window function takes no DISTINCT. Try size(collect_set(...) OVER (...)).");
   }
+  if (call.filter && call.over) throw Unsupported("FILTER on a window function (use CASE)");
+  if (call.nulls == sql::NullTreatment::ignore &&
+      !is_one_of(name, " first last first_value last_value any_value lag lead nth_value "))
+    throw Unsupported("IGNORE NULLS in " + name);
+  if (!call.within_group.empty() && !is_one_of(name, " listagg string_agg mode percentile_cont percentile_disc "))
+    throw SqlError("INVALID_SQL_SYNTAX", name + " takes no WITHIN GROUP.");
+}
+
+Bound bind_aggregate(const sql::Call& call, const Function& function, const std::string& name, const Scope& scope) {
+  check_modifiers(call, function, name, scope);
   Scope inside = scope;
   if (!call.over) inside.precedence = Precedence::column;
-  const int aggregates_before = scope.findings->aggregates;
+  const int aggregates_before = scope.findings->aggregates, aliases_before = scope.findings->aliases,
+            risks_before = scope.context.risky_calls;
+  if (name.starts_with("grouping")) ++scope.findings->groupings;
   const auto* star = name == "count" && call.arguments.size() == 1 ? call.arguments[0].value.as<sql::Star>() : nullptr;
   if (star != nullptr && !(star->qualifier.empty() && star->except.empty()))
     throw Unsupported("count of anything but a plain *");
   const bool counts_rows = star != nullptr && !call.distinct;
   Invocation invocation{
-      name, counts_rows ? std::vector{literal(1, Kind::integer)} : bind_arguments(call.arguments, inside, false), scope,
-      &call};
+      name, counts_rows ? std::vector{literal(1, Kind::integer)} : bind_arguments(function, call.arguments, inside),
+      scope, &call};
   Modifiers& modifiers = invocation.modifiers;
   if (scope.inherited != nullptr) modifiers = *scope.inherited;
   modifiers.distinct |= call.distinct;
@@ -170,12 +214,18 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
     if (name != "listagg" && name != "string_agg") invocation.arguments.push_back(value);
   }
   if (call.filter) {
-    const Bound filter = to_boolean(scope.context, bind(*call.filter, inside));
+    const bool is_risky = scope.context.risky_calls != risks_before;
+    const Bound filter = to_condition(scope.context, bind(*call.filter, inside));
+    // DuckDB works out the arguments for the other rows too.
+    for (Bound& argument : invocation.arguments) {
+      if (is_risky && !argument.constant && !is_volatile(filter.sql))
+        argument.sql = "CASE WHEN " + scope.context.copy_of(filter.sql) + " THEN " + argument.sql + " END";
+    }
     modifiers.filter += (modifiers.filter.empty() ? "" : " AND ") + filter.sql;
     suffix = " FILTER (WHERE " + filter.label + ")";
   }
   if (call.over) {
-    const Bound window = bind_window(*call.over, scope, function.family == Family::window,
+    const Bound window = bind_window(*call.over, scope, window_use(call, function, name),
                                      function.family == Family::window ? implied_frame(invocation) : "");
     modifiers.over = window.sql;
     suffix += window.label;
@@ -183,6 +233,11 @@ Bound bind_aggregate(const sql::Call& call, const Function& function, const std:
   } else if (scope.findings->aggregates++ != aggregates_before) {
     throw SqlError("NESTED_AGGREGATE_FUNCTION",
                    "An aggregate cannot stand inside another. Work out the inner one in a subquery.");
+  }
+  if (scope.in_item && scope.findings->aliases != aliases_before) {
+    throw SqlError(call.over ? "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_WINDOW"
+                             : "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_AGGREGATE_FUNC",
+                   name + " cannot use an alias of the same SELECT. Write the alias out, or use a subquery.");
   }
   Bound result = invoke(function, std::move(invocation));
   result.label += suffix;
@@ -243,7 +298,7 @@ Bound bind_call(const sql::Call& call, const Scope& scope) {
     throw SqlError("INVALID_SQL_SYNTAX",
                    name + " is not an aggregate, so it takes no DISTINCT, FILTER, OVER or the like.");
   }
-  return invoke(function, {name, bind_arguments(call.arguments, scope, function.section == "Lambdas"), scope, &call});
+  return invoke(function, {name, bind_arguments(function, call.arguments, scope), scope, &call});
 }
 
 Bound apply_function(const std::string& name, std::vector<Bound> arguments, const Scope& scope) {
@@ -255,7 +310,7 @@ std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql
   const std::string lower = sql::lower_case(joined(name.parts, "."));
   const Function* function = find_function(lower);
   if (function == nullptr || function->family != Family::generator) return std::nullopt;
-  return apply_function(lower, bind_arguments(arguments, scope, false), scope);
+  return apply_function(lower, bind_arguments(*function, arguments, scope), scope);
 }
 
 }  // namespace sluice::proxy::embedded

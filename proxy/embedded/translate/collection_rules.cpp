@@ -67,7 +67,7 @@ Bound from_json_rule(Invocation& call) {
 }
 
 Bound outer_rule(Invocation& call) {
-  const Bound rows = call.apply(call.name.substr(0, call.name.find('_')), call.arguments);
+  const Bound rows = call.apply(call.name.substr(0, call.name.rfind('_')), call.arguments);
   return call_kernel(call.context(), "at_least_one", {rows}, rows.type);
 }
 

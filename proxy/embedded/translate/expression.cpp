@@ -38,14 +38,13 @@ class ExpressionBinder {
   Bound operator()(const sql::BooleanLiteral& node) const { return literal(node.value, Kind::boolean); }
   Bound operator()(const sql::NumberLiteral& node) const { return bind_literal(node); }
   Bound operator()(const sql::StringLiteral& node) const { return literal(node.value, Kind::string); }
-  Bound operator()(const sql::TypedLiteral& node) const { return bind_literal(node); }
+  Bound operator()(const sql::TypedLiteral& node) const { return bind_literal(node, context_); }
   Bound operator()(const sql::IntervalLiteral& node) const { return bind_literal(node); }
   Bound operator()(const sql::Parameter& node) const { return bind_parameter(node, context_); }
   Bound operator()(const sql::ColumnRef& node) const { return bind_name(node.parts, scope_); }
   Bound operator()(const sql::Chain& node) const { return bind_chain(node, scope_); }
   Bound operator()(const sql::Call& node) const { return bind_call(node, scope_); }
   Bound operator()(const sql::TimeUnit& node) const { return literal(node.unit, Kind::string); }
-  Bound operator()(const sql::Field& node) const { return bind_field(context_, of(node.value), node.name); }
   Bound operator()(const sql::Star&) const { throw SqlError("INVALID_USAGE_OF_STAR_OR_REGEX", "* cannot stand here."); }
   Bound operator()(const sql::Lambda&) const {
     throw SqlError("INVALID_LAMBDA_FUNCTION_CALL", "A lambda cannot stand here.");
@@ -53,6 +52,13 @@ class ExpressionBinder {
   Bound operator()(const sql::Collate&) const { throw Unsupported("COLLATE"); }
   Bound operator()(const sql::TableArgument&) const { throw Unsupported("a table as an argument"); }
   Bound operator()(const sql::Grouping&) const { throw Unsupported("ROLLUP, CUBE or GROUPING SETS here"); }
+
+  Bound operator()(const sql::Field& node) const {
+    const Bound value = of(node.value);
+    Bound field = bind_field(context_, value, node.name);
+    if (!value.name) field.name.reset();
+    return field;
+  }
 
   Bound operator()(const sql::Unary& node) const {
     Scope inside = scope_;
@@ -100,7 +106,7 @@ class ExpressionBinder {
   }
 
   Bound in_query(const sql::InQuery& node) const {
-    const Rows rows = bind_query(*node.query, context_, &scope_);
+    const Rows rows = subquery(*node.query);
     std::vector<Bound> values, wanted;
     if (const auto* row = node.value->as<sql::Row>()) {
       for (const sql::NamedExpr& item : row->items) values.push_back(bind(item.value, scope_));
@@ -224,7 +230,9 @@ class ExpressionBinder {
 
   Bound operator()(const sql::JsonPath& node) const {
     std::vector<Bound> arguments{of(node.value)};
-    if (!arguments[0].type.is(Kind::string)) mismatch(arguments[0].label + ":...", "a JSON path needs a \"STRING\"");
+    const Type type = arguments[0].type;
+    if (!type.is(Kind::string) && !type.is(Kind::variant))
+      mismatch(arguments[0].label + ":...", R"(a JSON path needs a "STRING" or a "VARIANT")");
     std::string name = arguments[0].label;
     for (const sql::PathStep& step : node.steps) {
       // The kernel reads each step by its first letter.
@@ -232,13 +240,18 @@ class ExpressionBinder {
       arguments.push_back(literal(marks[static_cast<std::size_t>(step.kind)] + step.text, Kind::string));
       if (step.kind <= sql::PathStepKind::key) name = step.text;
     }
-    Bound result = labelled(call_kernel(context_, "json_path", arguments, Kind::string), name);
+    Bound result =
+        labelled(call_kernel(context_, type.is(Kind::string) ? "json_path" : "variant_path", arguments, type), name);
     result.name = name;
     return result;
   }
 
   Bound operator()(const sql::Subquery& node) const {
-    const Rows rows = bind_query(*node.query, context_, &scope_);
+    bool is_correlated = false;
+    const Rows rows = subquery(*node.query, is_correlated);
+    if (is_correlated && !scope_.takes_correlated_scalars)
+      throw Unsupported("a correlated scalar subquery in ON or ORDER BY");
+    if (is_correlated && scope_.findings != nullptr) ++scope_.findings->correlated_scalars;
     if (rows.columns.size() != 1) {
       throw SqlError("INVALID_SUBQUERY_EXPRESSION",
                      "A scalar subquery must return one column, not " + std::to_string(rows.columns.size()) + ".");
@@ -247,13 +260,23 @@ class ExpressionBinder {
   }
 
   Bound operator()(const sql::Exists& node) const {
-    return {"(EXISTS (" + bind_query(*node.query, context_, &scope_).sql + "))", Kind::boolean, "exists()"};
+    return {"(EXISTS (" + subquery(*node.query).sql + "))", Kind::boolean, "exists()"};
   }
 
  private:
   Bound of(const sql::Box<sql::Expr>& expr) const { return bind(*expr, scope_); }
   Bound apply(const std::string& name, std::vector<Bound> arguments) const {
     return apply_function(name, std::move(arguments), scope_);
+  }
+
+  Rows subquery(const sql::Query& query, bool& is_correlated) const {
+    Scope around = scope_;
+    around.is_correlated = &is_correlated;
+    return bind_query(query, context_, &around);
+  }
+  Rows subquery(const sql::Query& query) const {
+    bool is_correlated = false;
+    return subquery(query, is_correlated);
   }
 
   Bound like(const sql::Like& node, const Bound& value, const Bound& pattern) const {
@@ -281,17 +304,8 @@ Bound bind(const sql::Expr& expr, const Scope& scope) {
   return value;
 }
 
-std::string bind_condition(const sql::Expr& expr, const Scope& scope) {
-  const auto* chain = expr.as<sql::Chain>();
-  if (chain != nullptr && chain->operators.front() == BinaryOperator::logical_and) {
-    return "(" +
-           joined(chain->operands, " AND ", [&](const sql::Expr& operand) { return bind_condition(operand, scope); }) +
-           ")";
-  }
-  const std::string sql = to_boolean(scope.context, std::visit(ExpressionBinder(scope, true), expr.node)).sql;
-  // DuckDB takes quadratic time to plan a long OR of ANDs, unless it is inside a function.
-  constexpr std::size_t longest_planned = 100;
-  return chain != nullptr && chain->operands.size() > longest_planned ? "coalesce(" + sql + ", false)" : sql;
+Bound bind_test(const sql::Expr& expr, const Scope& scope) {
+  return std::visit(ExpressionBinder(scope, true), expr.node);
 }
 
 Bound make_case(Context& context, std::vector<Bound> parts) {
@@ -299,7 +313,7 @@ Bound make_case(Context& context, std::vector<Bound> parts) {
   for (std::size_t i = 1; i <= parts.size(); i += 2) results.push_back(std::move(parts[std::min(i, parts.size() - 1)]));
   Bound all{"CASE", unify(context, results, "CASE"), "CASE"};
   for (std::size_t i = 0; i < parts.size() / 2; ++i) {
-    const Bound condition = to_boolean(context, std::move(parts[2 * i]));
+    const Bound condition = to_condition(context, std::move(parts[2 * i]));
     all.sql += " WHEN " + condition.sql + " THEN " + results[i].sql;
     all.label += " WHEN " + condition.label + " THEN " + results[i].label;
   }

@@ -8,14 +8,20 @@ namespace sluice::proxy::embedded {
 
 // expression.cpp
 Bound bind(const sql::Expr& expr, const Scope& scope);
-// For WHERE and its kin, where NULL and false mean the same.
-std::string bind_condition(const sql::Expr& expr, const Scope& scope);
+// For where NULL and false mean the same.
+Bound bind_test(const sql::Expr& expr, const Scope& scope);
 // A CASE of conditions and results in turn, and perhaps one more result for ELSE.
 Bound make_case(Context& context, std::vector<Bound> parts);
 
+// conditions.cpp
+Bound bind_logical(const sql::Chain& chain, const Scope& scope);
+// For WHERE and its kin.
+std::string bind_condition(const sql::Expr& expr, const Scope& scope);
+std::string bind_join_condition(const sql::Expr& expr, Scope scope);
+
 // literals.cpp
 Bound bind_literal(const sql::NumberLiteral& number);
-Bound bind_literal(const sql::TypedLiteral& typed);
+Bound bind_literal(const sql::TypedLiteral& typed, Context& context);
 Bound bind_literal(const sql::IntervalLiteral& interval);
 Bound bind_parameter(const sql::Parameter& marker, Context& context);
 
@@ -43,8 +49,19 @@ Bound apply_function(const std::string& name, std::vector<Bound> arguments, cons
 std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments,
                                     const Scope& scope);
 
-// windows.cpp. The text inside OVER (...), and its label, which shows the frame that the function implies.
-Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order, const std::string& implied_frame);
+// time_windows.cpp. For a call of window(): an array of all the windows that hold the time.
+Bound bind_windows_of(const sql::Call& call, const Scope& scope);
+
+// windows.cpp
+enum class WindowUse {
+  any,
+  ordered,    // It needs ORDER BY.
+  ranking,    // Likewise, and its frame can only run up to the current row.
+  frameless,  // Likewise, and it takes no frame.
+  whole,      // It takes neither ORDER BY nor a frame.
+};
+// The text inside OVER (...), and its label, which shows the frame that the function implies.
+Bound bind_window(const sql::Window& window, const Scope& scope, WindowUse use, const std::string& implied_frame);
 std::string direction_of(const sql::SortKey& key);
 
 }  // namespace sluice::proxy::embedded

@@ -40,6 +40,10 @@ Signature read_signature(std::string_view line) {
   for (std::string_view rest = signature.parameters; !rest.empty();) {
     Scanner in{take_until(rest, ", ")};
     Formal& formal = signature.formals.emplace_back(read_pattern(in));
+    if (formal.pattern.name.front() >= 'a') {
+      formal.name = formal.pattern.name;
+      formal.pattern = Pattern(formal.pattern.parts.front());
+    }
     signature.repeats = in.take("...");
     formal.labels_fallback = !in.take("?");
     if (in.take("=")) formal.fallback = in.rest;
@@ -113,6 +117,7 @@ class Matcher {
     if (pattern.name == "INTEGRAL") return given.is_integral() ? given : Kind::integer;
     const Kind kind = *kind_named(pattern.name);
     const bool same = given.kind == kind;
+    if (pattern.parts.empty() && kind == Kind::array && !same) return Type::array({});
     if (pattern.parts.empty())
       return same ? given : kind == Kind::decimal ? Type::decimal(10, 0) : kind == Kind::struct_ ? given : kind;
     if (kind == Kind::array) return Type::array(resolve(pattern.parts[0], same ? given.element() : Type()));
@@ -176,6 +181,29 @@ std::string usage_of(std::string_view name, const Function& function) {
   std::string usage = joined(forms, ", ");
   std::erase(usage, '?');
   return usage;
+}
+
+void place_named(const Function& function, std::span<const std::string> names, std::vector<Bound>& arguments) {
+  const std::vector<Formal>& formals = function.signatures.front().formals;
+  const std::size_t unnamed = arguments.size() - names.size();
+  std::map<std::size_t, Bound> placed;
+  for (const std::string& name : names) {
+    const auto formal = std::ranges::find(formals, name, &Formal::name);
+    if (formal == formals.end()) throw Unsupported("the named argument " + name + " here");
+    const auto place = static_cast<std::size_t>(formal - formals.begin());
+    if (place < unnamed || !placed.emplace(place, arguments[unnamed + placed.size()]).second)
+      throw SqlError("DUPLICATE_ROUTINE_PARAMETER_ASSIGNMENT", "The argument " + name + " is given twice.");
+  }
+  arguments.resize(unnamed);
+  for (auto& [place, value] : placed) {
+    while (arguments.size() < place) {
+      const Formal& formal = formals[arguments.size()];
+      if (formal.fallback.empty())
+        throw SqlError("REQUIRED_PARAMETER_NOT_FOUND", "The argument " + std::string(formal.name) + " is missing.");
+      arguments.push_back(fallback_value(formal.fallback));
+    }
+    arguments.push_back(std::move(value));
+  }
 }
 
 Choice choose_signature(Context& context, const std::string& name, const Function& function,

@@ -17,6 +17,7 @@ struct Formal {
   Pattern pattern;
   std::string_view fallback;  // A literal, if the argument may be left out.
   bool labels_fallback = true;
+  std::string_view name;  // If an argument may name it.
 };
 struct Signature {
   std::string_view parameters;  // As the table has them.
@@ -40,6 +41,9 @@ std::vector<std::string_view> function_names();
 
 // Its signatures, for people: "round(NUMBER, INT=0)".
 std::string usage_of(std::string_view name, const Function& function);
+
+// Puts `name => value` in its place, and fills the gaps. `names` are those of the last arguments.
+void place_named(const Function& function, std::span<const std::string> names, std::vector<Bound>& arguments);
 
 struct Choice {
   const Signature& signature;

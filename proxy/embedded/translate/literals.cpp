@@ -94,7 +94,7 @@ Bound bind_literal(const sql::NumberLiteral& number) {
                : decimal_literal(text);
 }
 
-Bound bind_literal(const sql::TypedLiteral& typed) {
+Bound bind_literal(const sql::TypedLiteral& typed, Context& context) {
   if (typed.type == "X") {
     const auto bytes = from_hex(typed.value);
     if (!bytes) invalid(typed.type, typed.value);
@@ -102,7 +102,7 @@ Bound bind_literal(const sql::TypedLiteral& typed) {
   }
   const auto kind = kind_named(typed.type);
   if (!kind) throw Unsupported("the type " + typed.type);
-  const Value value = cast(typed.value, Kind::string, *kind, true);
+  const Value value = convert(context, literal(typed.value, Kind::string), *kind, true).constant.value_or(Value());
   if (value.is_null()) invalid(typed.type, typed.value);
   return literal(value, *kind);
 }
@@ -128,8 +128,9 @@ Bound bind_literal(const sql::IntervalLiteral& interval) {
 }
 
 Bound bind_parameter(const sql::Parameter& marker, Context& context) {
-  const auto found = std::ranges::find(context.parameters, marker.name, &policy::Parameter::name);
-  if (found == context.parameters.end()) {
+  const std::vector<policy::Parameter>& parameters = context.statement.parameters();
+  const auto found = std::ranges::find(parameters, marker.name, &policy::Parameter::name);
+  if (found == parameters.end()) {
     throw SqlError("UNBOUND_SQL_PARAMETER", "Found the unbound parameter: " + marker.name + ".");
   }
   const Type type = type_from(sql::ascii_upper_case(found->type));
@@ -139,7 +140,7 @@ Bound bind_parameter(const sql::Parameter& marker, Context& context) {
     throw SqlError("INVALID_PARAMETER_MARKER_VALUE",
                    "The value of :" + marker.name + " is not a valid " + quoted(type) + ".");
   }
-  Bound bound = bound_value(context, "p" + std::to_string(found - context.parameters.begin()), value, type);
+  Bound bound = bound_value(context, "p" + std::to_string(found - parameters.begin()), value, type);
   if (found->secret) bound.label = ":" + marker.name;
   return bound;
 }

@@ -69,6 +69,7 @@ Bound use_alias(const Column& alias, const Scope& scope) {
     throw Unsupported("using the alias of a random value in the same SELECT");
   }
   if (scope.findings != nullptr) {
+    ++scope.findings->aliases;
     scope.findings->aggregates += static_cast<int>(alias.aggregates);
     scope.findings->windows += static_cast<int>(alias.windows);
   }
@@ -94,9 +95,14 @@ std::optional<std::pair<Bound, std::size_t>> look_up(Parts parts, Parts keys, co
   }
   if (alias.column == nullptr) alias = match(parts, keys, scope.aliases);
   if (alias.column != nullptr) return std::pair{use_alias(*alias.column, scope), alias.length};
+  int levels = 0;
   for (const Scope* outer = scope.outer; outer != nullptr; outer = outer->outer) {
     column = match(parts, keys, outer->columns);
-    if (column.column != nullptr) return std::pair{of_column(*column.column), column.length};
+    if (outer->is_correlated != nullptr) ++levels;
+    if (column.column == nullptr) continue;
+    if (levels > 1) throw Unsupported("using " + sql::quote_name(parts) + " from two subqueries further in");
+    if (outer->is_correlated != nullptr) *outer->is_correlated = true;
+    return std::pair{of_column(*column.column), column.length};
   }
   return std::nullopt;
 }

@@ -49,19 +49,6 @@ Bound compare_values(Context& context, BinaryOperator op, Bound left, Bound righ
           Kind::boolean};
 }
 
-Bound bind_logical(const sql::Chain& chain, const Scope& scope) {
-  const std::string word = " " + std::string(spelling_of(chain.operators.front()).label) + " ";
-  Bound all{"(", Kind::boolean, std::string(chain.operators.size(), '(')};
-  for (const sql::Expr& operand : chain.operands) {
-    const Bound next = to_boolean(scope.context, bind(operand, scope));
-    const bool is_first = &operand == chain.operands.data();
-    all.sql += is_first ? next.sql : word + next.sql;
-    all.label += is_first ? next.label : word + next.label + ")";
-  }
-  all.sql += ')';
-  return all;
-}
-
 Bound bind_step(BinaryOperator op, Bound left, const sql::Expr& right, const Scope& scope) {
   // Months and days in one interval have no type here, but can be added to a date at once.
   const auto* call = right.as<sql::Call>();

@@ -51,11 +51,16 @@ Rows bind_query(const sql::Query& query, Context& context, const Scope* outer) {
   });
 }
 
-Translation translate(const sql::Query& query, std::span<const policy::Parameter> parameters,
-                      const StoredTables& tables, KernelCalls& kernels) {
+Translation translate(const sql::Query& query, const policy::ApprovedStatement& statement, const Tables& tables,
+                      KernelCalls& kernels) {
+  return translate(statement, tables, kernels, [&](Context& context) { return bind_query(query, context, nullptr); });
+}
+
+Translation translate(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels,
+                      const std::function<Rows(Context&)>& body) {
   const auto now = std::chrono::floor<std::chrono::microseconds>(std::chrono::system_clock::now());
-  Context context{tables, parameters, kernels, now.time_since_epoch().count()};
-  Rows rows = bind_query(query, context, nullptr);
+  Context context{statement, tables, kernels, now.time_since_epoch().count()};
+  Rows rows = body(context);
   context.result.sql = std::move(rows.sql);
   for (Column& column : rows.columns) {
     context.result.names.push_back(std::move(column.name));

@@ -18,6 +18,8 @@ struct From {
 
 // query.cpp
 Rows bind_query(const sql::Query& query, Context& context, const Scope* outer);
+Translation translate(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels,
+                      const std::function<Rows(Context&)>& body);
 From as_source(Rows rows);
 // The visible columns.
 Rows as_rows(const From& from, Context& context);
@@ -32,12 +34,23 @@ std::string name_of(const sql::NamedExpr& item, const Bound& value);
 
 // relation.cpp
 From bind_relation(const sql::Relation& relation, Context& context, const Scope* outer);
+// `beside` has the columns to its left, which only a lateral source may use.
+From bind_source(const sql::Source& source, const Scope& beside);
+// By its three-part name. A statement sees one version of each.
+const StoredTable& table_named(const sql::Name& name, Context& context);
 From bind_step(From left, const sql::Join& join, Context& context, const Scope* outer);
 From bind_sample(From from, const sql::Sample& sample, Context& context);
 void apply_alias(Columns& columns, const std::optional<sql::Alias>& alias);
 void rename(Columns& columns, const std::vector<std::string>& names);
 // The columns that a generator's rows fill; `row` is the SQL for one of them.
 Columns generated_columns(const Bound& generator, const std::string& row, const std::vector<std::string>& names);
+
+// time_windows.cpp. For a SELECT that calls window(): its source, with a row for each window, and names for `Scope`.
+struct TimeWindows {
+  std::string from;
+  std::vector<std::pair<std::string, Bound>> variables;
+};
+std::optional<TimeWindows> bind_time_windows(const sql::Select& select, const From* from, const Scope& scope);
 
 // pivot.cpp
 From bind_step(const From& from, const sql::Pivot& pivot, Context& context, const Scope* outer);

@@ -30,14 +30,9 @@ From bind_table(const sql::Table& table, Context& context) {
     for (const Column& column : common.columns) add(column.name, column.type);
     return scan(common.name, std::move(columns), context);
   }
-  const auto found = parts.size() == 3 ? context.tables.find({parts[0], parts[1], parts[2]}) : context.tables.end();
-  if (found == context.tables.end()) {
-    throw SqlError("TABLE_OR_VIEW_NOT_FOUND", "The table or view " + sql::quote_name(parts) +
-                                                  " cannot be found. Check its spelling, schema and catalog.");
-  }
-  for (const auto& prepare : found->second.before_use) prepare();
-  for (const Type& type : found->second.types) add(found->second.info->columns[columns.size()].name, type);
-  return scan(found->second.source, std::move(columns), context);
+  const StoredTable& stored = table_named(table.name, context);
+  for (const Type& type : stored.types) add(stored.info->columns[columns.size()].name, type);
+  return scan(stored.source, std::move(columns), context);
 }
 
 From bind_range(const sql::TableFunction& function, const Scope& scope) {
@@ -94,29 +89,6 @@ From bind_values(const sql::InlineTable& table, const Scope& scope) {
   return scan(sql + "))", std::move(columns), scope.context);
 }
 
-// `beside` has the columns to its left, which only a lateral source may use.
-From bind_source(const sql::Source& source, const Scope& beside) {
-  if (source.stream || source.watermark) throw Unsupported("STREAM");
-  Context& context = beside.context;
-  const Scope* outer = source.lateral ? &beside : beside.outer;
-  const Scope scope{context, {}, outer};
-  From from =
-      std::visit(sql::Overloaded{
-                     [&](const sql::Table& node) { return bind_table(node, context); },
-                     [&](const sql::TableFunction& node) { return bind_table_function(node, scope); },
-                     [&](const sql::DerivedTable& node) { return as_source(bind_query(*node.query, context, outer)); },
-                     [&](const sql::InlineTable& node) { return bind_values(node, scope); },
-                     [&](const sql::NestedRelation& node) {
-                       From inner = bind_relation(*node.relation, context, outer);
-                       inner.sql = extended(inner, "");
-                       return inner;
-                     },
-                 },
-                 source.node);
-  apply_alias(from.columns, source.alias);
-  return source.sample ? bind_sample(std::move(from), *source.sample, context) : from;
-}
-
 // Matches the named columns, and puts one of each pair in front.
 std::string join_using(const std::vector<std::string>& names, sql::JoinKind kind, Columns& left, Columns& right,
                        Context& context) {
@@ -167,6 +139,42 @@ From bind_step(const From&, const sql::MatchRecognize&, Context&, const Scope*) 
 }
 
 }  // namespace
+
+From bind_source(const sql::Source& source, const Scope& beside) {
+  if (source.stream || source.watermark) throw Unsupported("STREAM");
+  Context& context = beside.context;
+  const Scope* outer = source.lateral ? &beside : beside.outer;
+  const Scope scope{context, {}, outer};
+  From from =
+      std::visit(sql::Overloaded{
+                     [&](const sql::Table& node) { return bind_table(node, context); },
+                     [&](const sql::TableFunction& node) { return bind_table_function(node, scope); },
+                     [&](const sql::DerivedTable& node) { return as_source(bind_query(*node.query, context, outer)); },
+                     [&](const sql::InlineTable& node) { return bind_values(node, scope); },
+                     [&](const sql::NestedRelation& node) {
+                       From inner = bind_relation(*node.relation, context, outer);
+                       inner.sql = extended(inner, "");
+                       return inner;
+                     },
+                 },
+                 source.node);
+  apply_alias(from.columns, source.alias);
+  return source.sample ? bind_sample(std::move(from), *source.sample, context) : from;
+}
+
+const StoredTable& table_named(const sql::Name& name, Context& context) {
+  const std::vector<std::string>& parts = name.parts;
+  const auto object = parts.size() == 3 ? policy::ObjectName{parts[0], parts[1], parts[2]} : policy::ObjectName{};
+  std::shared_ptr<const StoredTable>& table = context.result.tables[object];
+  if (table) return *table;
+  table = context.tables.find(object);
+  if (!table) {
+    throw SqlError("TABLE_OR_VIEW_NOT_FOUND", "The table or view " + sql::quote_name(parts) +
+                                                  " cannot be found. Check its spelling, schema and catalog.");
+  }
+  for (const auto& prepare : table->before_use) prepare();
+  return *table;
+}
 
 void rename(Columns& columns, const std::vector<std::string>& names) {
   if (names.empty()) return;
@@ -220,7 +228,7 @@ From bind_step(From left, const sql::Join& join, Context& context, const Scope* 
   std::string condition = join_using(shared, join.kind, left.columns, right.columns, context);
   const std::size_t left_count = left.columns.size();
   left.columns.insert(left.columns.end(), right.columns.begin(), right.columns.end());
-  if (join.on) condition = bind_condition(*join.on, Scope{context, left.columns, outer});
+  if (join.on) condition = bind_join_condition(*join.on, Scope{context, left.columns, outer});
   if (join.kind >= sql::JoinKind::semi) left.columns.resize(left_count);
   constexpr std::array<const char*, 8> words{" JOIN ",       " JOIN ",      " JOIN ",      " LEFT JOIN ",
                                              " RIGHT JOIN ", " FULL JOIN ", " SEMI JOIN ", " ANTI JOIN "};

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "grammar/text.h"
+#include "proxy/embedded/kernels/hashes.h"
 #include "proxy/embedded/translate/rules.h"
 #include "proxy/embedded/values/calendar.h"
 
@@ -89,6 +90,9 @@ Bound concat_ws_rule(Invocation& call) {
 }
 
 Bound to_char_rule(Invocation& call) {
+  // This checks the format, even if every number is NULL.
+  call_kernel(call.context(), "to_char", {literal(1, Kind::integer), literal(call.constant(1), Kind::string)},
+              Kind::string);
   const Bound exact = convert(call.context(), call.arguments[0], as_decimal(call.type(0)));
   return call_kernel(call.context(), "to_char", {exact, call.arguments[1]}, Kind::string);
 }
@@ -108,6 +112,37 @@ Bound now_rule(Invocation& call) {
   const std::int64_t now = call.context().now;
   if (call.name == "current_date" || call.name == "curdate") return literal(date_of(now), Kind::date);
   return literal(now, call.name == "localtimestamp" ? Kind::timestamp_ntz : Kind::timestamp);
+}
+
+Bound namespace_rule(Invocation& call) {
+  const policy::Namespace& names = call.context().statement.session_namespace().value();
+  return literal(call.name == "current_catalog" ? names.catalog : names.schema, Kind::string);
+}
+
+Bound seeded_rule(Invocation& call) {
+  const auto& seed = call.arguments[0].constant;
+  if (!seed || call.type(0).kind < Kind::integer)
+    mismatch(call.name, R"(the seed must be a constant "INT" or "BIGINT")");
+  call.context().note(
+      "With a seed, random numbers are Databricks' only if it reads the rows in one partition and in this order.");
+  // Each call has a sequence of its own, and the argument makes DuckDB ask for a number for each row.
+  return call_kernel(call.context(), call.context().fresh('r'),
+                     seeded_random(seed->is_null() ? 0 : seed->whole(), call.name == "randn"), Nulls::pass,
+                     std::array{Bound{"random()", Kind::double_}}, Kind::double_);
+}
+
+Bound time_window_rule(Invocation& call) {
+  const auto& variables = call.scope.variables;
+  const std::string windows = bind_windows_of(*call.syntax, call.scope).sql;
+  const auto found = std::ranges::find_if(variables, [&](const auto& variable) { return variable.first == windows; });
+  if (found == variables.end()) throw Unsupported("window() anywhere but as one key of GROUP BY or item of SELECT");
+  return found->second;
+}
+
+Bound variant_get_rule(Invocation& call) {
+  const Type type = call.arguments.size() == 3 ? type_from(call.constant(2).text()) : Kind::variant;
+  if (!can_cast(Kind::variant, type)) mismatch(call.name, "a variant cannot be read as " + quoted(type));
+  return call_kernel(call.context(), call.name, {call.arguments[0], call.arguments[1]}, type);
 }
 
 Bound by_unit_rule(Invocation& call) {
@@ -171,6 +206,10 @@ constexpr Rule rules[] = {
     {"to_char", to_char_rule},
     {"to_number", to_number_rule},
     {"now", now_rule},
+    {"namespace", namespace_rule},
+    {"seeded", seeded_rule},
+    {"time_window", time_window_rule},
+    {"variant_get", variant_get_rule},
     {"by_unit", by_unit_rule},
     {"date_part", date_part_rule},
     {"typeof", [](Invocation& call) { return literal(lower_name_of(call.type(0)), Kind::string); }},

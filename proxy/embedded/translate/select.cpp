@@ -22,19 +22,28 @@ const Column* item_at(const sql::Expr& key, std::span<const Column> items, const
 std::string bind_count(const std::string& clause, const sql::Box<sql::Expr>& count, Context& context) {
   if (!count) return "";
   const Bound value = bind(*count, Scope{context});
-  if (!value.type.is_integral() || (value.constant && (value.constant->is_null() || value.constant->whole() < 0))) {
+  // Only the policy's cap on rows can be a BIGINT, and only if it has to be.
+  const bool has_type =
+      value.type.is(Kind::integer) || (value.type.is(Kind::bigint) && value.is_literal && !value.constant->is_null() &&
+                                       !in_range(value.constant->wide(), Kind::integer));
+  if (!has_type || (value.constant && (value.constant->is_null() || value.constant->whole() < 0))) {
     throw SqlError("INVALID_LIMIT_LIKE_EXPRESSION",
-                   clause + " needs a whole number that is not negative, not " + value.label + ".");
+                   clause + " needs an \"INT\" that is not negative, not " + value.label + ".");
   }
   return " " + clause + " " + (value.constant ? std::to_string(value.constant->whole()) : value.sql);
 }
 
-// ORDER BY, LIMIT and OFFSET. `key_of` translates a key that is not a position.
-std::string ordering_sql(const sql::Ordering& ordering, std::span<const Column> items, Context& context,
-                         const std::function<std::string(const Bound&)>& key_sql,
-                         const std::function<Bound(const sql::Expr&)>& key_of) {
+std::string limit_sql(const sql::Ordering& ordering, Context& context) {
+  return bind_count("LIMIT", ordering.limit, context) + bind_count("OFFSET", ordering.offset, context);
+}
+
+// `key_of` translates a key that is not a position.
+std::string order_sql(const sql::Ordering& ordering, std::span<const Column> items,
+                      const std::function<std::string(const Bound&)>& key_sql,
+                      const std::function<Bound(const sql::Expr&)>& key_of) {
   std::vector<std::string> keys;
   const auto add = [&](const Bound& value, const sql::SortKey& key) {
+    if (!value.type.is_comparable()) mismatch(value.label, quoted(value.type) + " has no order");
     keys.push_back(key_sql(value) + direction_of(key));
   };
   if (ordering.order_by_all) {
@@ -50,14 +59,20 @@ std::string ordering_sql(const sql::Ordering& ordering, std::span<const Column> 
       add(item != nullptr ? of_column(*item) : key_of(key.value), key);
     }
   }
-  return (keys.empty() ? "" : " ORDER BY " + joined(keys)) + bind_count("LIMIT", ordering.limit, context) +
-         bind_count("OFFSET", ordering.offset, context);
+  return keys.empty() ? "" : " ORDER BY " + joined(keys);
 }
 
 // DuckDB would read a bare number as a position.
 std::string never_a_position(const Bound& key) {
   const bool is_bare = key.sql.find_first_of("'0123456789") == 0 || key.sql == "true" || key.sql == "false";
   return is_bare ? cast_sql(key.sql, key.type) : key.sql;
+}
+
+Bound as_key(const Column& item) {
+  if (!item.uses_aliases) return of_column(item);
+  throw SqlError(
+      "UNSUPPORTED_FEATURE.LATERAL_COLUMN_ALIAS_IN_GROUP_BY",
+      "GROUP BY cannot take " + item.name + ", which uses an alias of the same SELECT. Write the alias out.");
 }
 
 class SelectBinder {
@@ -72,7 +87,10 @@ class SelectBinder {
 
   Rows translate() {
     if (select_.script) throw Unsupported("TRANSFORM");
-    std::string clauses = from_ != nullptr ? " FROM " + from_->sql : "";
+    time_windows_ = bind_time_windows(select_, from_, plain_);
+    std::string clauses = time_windows_      ? " FROM " + time_windows_->from
+                          : from_ != nullptr ? " FROM " + from_->sql
+                                             : "";
     if (select_.where) clauses += " WHERE " + bind_condition(*select_.where, plain_);
     for (const sql::NamedExpr& item : select_.items) add_item(item);
     if (generates_ && (findings_.windows > 0 || select_.qualify))
@@ -89,11 +107,16 @@ class SelectBinder {
     if (select_.qualify)
       later += " QUALIFY " +
                bind_condition(*select_.qualify, scope(groups ? Precedence::grouped_column : Precedence::column));
-    later += ordering_sql(
-        ordering_, items_, context_, [&](const Bound& key) { return sort_key(key); },
+    later += order_sql(
+        ordering_, items_, [&](const Bound& key) { return sort_key(key); },
         [&](const sql::Expr& key) { return bind_sort_key(key); });
+    // A LIMIT takes a third of DuckDB's time for a single row.
+    const std::string limit = limit_sql(ordering_, context_);
+    const bool is_one_row = from_ == nullptr && !generates_ && !time_windows_ && !has_sets_;
+    if (!is_one_row || ordering_.offset || limit == " LIMIT 0" || limit.contains('(')) later += limit;
     // DuckDB moves no condition through a LIMIT.
     if (select_.barrier != sql::Barrier::none && !ordering_.limit) later += " LIMIT 4611686018427387904";
+    check_grouping(groups);
     if (groups) clauses += " GROUP BY " + (group_by.empty() ? "()" : group_by);
 
     std::size_t index = 0;
@@ -105,8 +128,25 @@ class SelectBinder {
 
  private:
   Scope scope(Precedence precedence) {
-    return {context_, plain_.columns, plain_.outer, &findings_,
-            items_,   precedence,     group_keys_,  select_.windows.empty() ? ordering_.windows : select_.windows};
+    return {context_,
+            plain_.columns,
+            plain_.outer,
+            &findings_,
+            items_,
+            precedence,
+            group_keys_,
+            select_.windows.empty() ? ordering_.windows : select_.windows,
+            time_windows_ ? time_windows_->variables : decltype(Scope::variables)()};
+  }
+
+  void check_grouping(bool groups) const {
+    if (findings_.groupings > 0 && !has_sets_)
+      throw SqlError("UNSUPPORTED_GROUPING_EXPRESSION", "grouping() needs ROLLUP, CUBE or GROUPING SETS.");
+    for (const Column& item : items_) {
+      if (!groups || !item.is_correlated || item.aggregates || std::ranges::contains(group_keys_, item.sql)) continue;
+      throw SqlError("SCALAR_SUBQUERY_IS_IN_GROUP_BY_OR_AGGREGATE_FUNCTION",
+                     "A correlated subquery must be in GROUP BY or inside an aggregate such as any_value().");
+    }
   }
 
   std::string with_keys(const std::string& sql) {
@@ -118,13 +158,16 @@ class SelectBinder {
   }
 
   void add_item(const sql::NamedExpr& item) {
-    const Scope here = scope(Precedence::column);
-    const int aggregates = findings_.aggregates, windows = findings_.windows;
+    Scope here = scope(Precedence::column);
+    here.in_item = true;
+    const int aggregates = findings_.aggregates, windows = findings_.windows, aliases = findings_.aliases,
+              correlated_scalars = findings_.correlated_scalars;
     const auto* call = item.value.as<sql::Call>();
     Columns added;
     if (const auto* star = item.value.as<sql::Star>()) {
       added = expand_star(*star, here);
     } else if (const auto rows = call != nullptr ? bind_generator(call->name, call->arguments, here) : std::nullopt) {
+      if (call->name.parts[0].starts_with("variant_")) throw Unsupported("variant_explode anywhere but in FROM");
       if (std::exchange(generates_, true)) throw Unsupported("several generators in one SELECT");
       added = generated_columns(*rows, "unnest(" + rows->sql + ")", item.aliases);
       for (const Column& column : added) context_.copy_of(column.sql);
@@ -136,15 +179,17 @@ class SelectBinder {
       column.qualifier.clear();
       column.aggregates = findings_.aggregates != aggregates;
       column.windows = findings_.windows != windows;
-      if (select_.distinct && column.type.contains(Kind::map))
-        mismatch("DISTINCT " + column.name, "maps cannot be compared");
+      column.is_correlated = findings_.correlated_scalars != correlated_scalars;
+      column.uses_aliases = findings_.aliases != aliases;
+      if (select_.distinct && !column.type.is_comparable())
+        mismatch("DISTINCT " + column.name, quoted(column.type) + " cannot be compared");
       items_.push_back(std::move(column));
     }
   }
 
   std::string group_key(const Bound& key, bool in_set) {
     if (is_volatile(key.sql)) throw Unsupported("GROUP BY a random value");
-    if (key.type.contains(Kind::map)) throw Unsupported("GROUP BY a map");
+    if (!key.type.is_comparable()) throw Unsupported("GROUP BY the type " + name_of(key.type));
     const std::string sql = never_a_position(key);
     if (in_set && sql != key.sql) throw Unsupported("a constant in ROLLUP, CUBE or GROUPING SETS");
     if (!std::ranges::contains(group_keys_, key.sql)) group_keys_.push_back(key.sql);
@@ -163,7 +208,7 @@ class SelectBinder {
     }
     const int aggregates = findings_.aggregates;
     const Column* item = item_at(key, items_, "GROUP");
-    const Bound value = item != nullptr ? of_column(*item) : bind(key, scope(Precedence::column));
+    const Bound value = item != nullptr ? as_key(*item) : bind(key, scope(Precedence::column));
     if (findings_.aggregates != aggregates || (item != nullptr && item->aggregates)) {
       throw SqlError("GROUP_BY_AGGREGATE", "An aggregate cannot stand in GROUP BY, but " + value.label + " is one.");
     }
@@ -174,7 +219,7 @@ class SelectBinder {
   std::string bind_group_by(const sql::GroupBy& group_by) {
     std::vector<std::string> keys;
     for (const Column& item : group_by.all ? std::span(items_) : std::span<Column>()) {
-      if (!item.aggregates && !item.windows) keys.push_back(group_key(of_column(item), false));
+      if (!item.aggregates && !item.windows) keys.push_back(group_key(as_key(item), false));
     }
     for (const sql::Expr& key : group_by.keys)
       keys.push_back(group_key(key, group_by.suffix != sql::GroupSuffix::none));
@@ -193,8 +238,12 @@ class SelectBinder {
 
   Bound bind_sort_key(const sql::Expr& key) {
     findings_.columns.clear();
-    Bound value = bind(key, scope(Precedence::alias));
+    Scope here = scope(Precedence::alias);
+    here.takes_correlated_scalars = false;
+    Bound value = bind(key, here);
     const auto is_item = [&](const std::string& sql) { return std::ranges::contains(items_, sql, &Column::sql); };
+    if (const auto* call = key.as<sql::Call>(); call != nullptr && call->over && !is_item(value.sql))
+      throw Unsupported("ORDER BY a window function that is not selected");
     if (select_.distinct && !is_item(value.sql) && !std::ranges::all_of(findings_.columns, is_item)) {
       throw SqlError("UNRESOLVED_COLUMN",
                      "With SELECT DISTINCT, ORDER BY can use only what is selected, and " + value.label + " is not.");
@@ -219,6 +268,7 @@ class SelectBinder {
   Context& context_;
   const Scope plain_;
   Findings findings_;
+  std::optional<TimeWindows> time_windows_;
   Columns items_, outputs_;
   std::vector<std::string> group_keys_;
   bool generates_ = false;
@@ -246,9 +296,9 @@ From bind_ordering(From from, const sql::Ordering& ordering, Context& context, c
   const auto key_sql = [&](const Bound& key) {
     return key.type.is_nested() ? sortable(context, key) : never_a_position(key);
   };
-  from.sql = extended(from, "", ordering_sql(ordering, visible, context, key_sql, [&](const sql::Expr& key) {
-                        return bind(key, scope);
-                      }));
+  const std::string order =
+      order_sql(ordering, visible, key_sql, [&](const sql::Expr& key) { return bind(key, scope); });
+  from.sql = extended(from, "", order + limit_sql(ordering, context));
   return from;
 }
 

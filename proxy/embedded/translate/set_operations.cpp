@@ -39,7 +39,7 @@ Rows combine_run(std::span<Rows> run, sql::SetOperator op, Context& context) {
     check_width(rows, types.size());
     for (std::size_t i = 0; i < types.size(); ++i) {
       const auto both = common_type(types[i], rows.columns[i].type);
-      if (!both || (both->contains(Kind::map) && !(op.all && op.kind == sql::SetOperatorKind::union_))) {
+      if (!both || (!both->is_comparable() && !(op.all && op.kind == sql::SetOperatorKind::union_))) {
         throw SqlError("INCOMPATIBLE_COLUMN_TYPE", "Column " + std::to_string(i + 1) +
                                                        " of a set operation cannot take " + quoted(types[i]) + " and " +
                                                        quoted(rows.columns[i].type) + ".");

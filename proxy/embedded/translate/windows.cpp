@@ -7,6 +7,8 @@
 namespace sluice::proxy::embedded {
 namespace {
 
+using Edge = sql::FrameBoundKind;
+
 const sql::Window& definition_of(const sql::Window& window, std::span<const sql::NamedWindow> named) {
   const sql::Window* current = &window;
   for (std::size_t hops = 0; current->name; ++hops) {
@@ -42,7 +44,24 @@ Bound bind_edge(const sql::FrameBound& edge, bool by_range, std::span<const Boun
   const Bound distance = bind(*edge.distance, Scope{context});
   if (!by_range && !distance.type.is(Kind::integer))
     mismatch("ROWS " + distance.label, "the distance must be an \"INT\"");
-  return {(by_range ? range_distance(context, distance, keys) : distance.sql) + word, {}, distance.label + word};
+  Bound bound{(by_range ? range_distance(context, distance, keys) : distance.sql) + word, {}, distance.label + word};
+  if (distance.type.is_integral() && distance.constant && !distance.constant->is_null())
+    bound.constant = distance.constant->wide() * (edge.kind == Edge::preceding ? -1 : 1);
+  return bound;
+}
+
+void check_use(const sql::Window& window, WindowUse use) {
+  const auto& frame = window.frame;
+  if (use != WindowUse::any && use != WindowUse::whole && window.order_by.empty())
+    throw SqlError("WINDOW_FUNCTION_WITHOUT_ORDER", "This window function needs an ORDER BY inside OVER (...).");
+  if (use == WindowUse::whole && (frame || !window.order_by.empty())) {
+    throw SqlError("INVALID_WINDOW_SPEC_FOR_AGGREGATION_FUNC",
+                   "This function takes only PARTITION BY inside OVER (...). Try percentile().");
+  }
+  const bool is_running = frame && !frame->by_range && frame->start.kind == Edge::unbounded_preceding &&
+                          (!frame->end || frame->end->kind == Edge::current_row);
+  if (frame && (use == WindowUse::frameless || (use == WindowUse::ranking && !is_running)))
+    throw SqlError("WINDOW_FRAME_MISMATCH", "This window function takes no ROWS or RANGE.");
 }
 
 }  // namespace
@@ -53,7 +72,7 @@ std::string direction_of(const sql::SortKey& key) {
   return std::string(descends ? " DESC" : " ASC") + (nulls_first ? " NULLS FIRST" : " NULLS LAST");
 }
 
-Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_order, const std::string& implied_frame) {
+Bound bind_window(const sql::Window& window, const Scope& scope, WindowUse use, const std::string& implied_frame) {
   const sql::Window& definition = definition_of(window, scope.windows);
   Bound all;
   const auto append = [&](const std::string& lead, const std::string& sql, const std::string& label) {
@@ -62,6 +81,7 @@ Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_orde
   };
   for (const sql::Expr& expr : definition.partition_by) {
     const Bound key = bind(expr, scope);
+    if (key.type.contains(Kind::variant)) mismatch(key.label, quoted(key.type) + " cannot be compared");
     append(all.sql.empty() ? " PARTITION BY " : ", ", key.sql, key.label);
   }
   std::vector<Bound> keys;
@@ -70,11 +90,16 @@ Bound bind_window(const sql::Window& window, const Scope& scope, bool needs_orde
     append(keys.size() == 1 ? " ORDER BY " : ", ", sortable(scope.context, keys.back()) + direction_of(key),
            keys.back().label + direction_of(key));
   }
-  if (needs_order && keys.empty())
-    throw SqlError("WINDOW_FUNCTION_WITHOUT_ORDER", "This window function needs an ORDER BY inside OVER (...).");
+  check_use(definition, use);
   if (const auto& frame = definition.frame) {
     const Bound start = bind_edge(frame->start, frame->by_range, keys, scope.context);
     const Bound end = bind_edge(frame->end.value_or(sql::FrameBound{}), frame->by_range, keys, scope.context);
+    if (frame->by_range && keys.empty() &&
+        (frame->start.kind != Edge::unbounded_preceding || !frame->end ||
+         frame->end->kind != Edge::unbounded_following))
+      mismatch("RANGE", "such a frame needs an ORDER BY");
+    if (start.constant && end.constant && *end.constant < *start.constant)
+      mismatch(start.label + " AND " + end.label, "a frame cannot end before it starts");
     append(frame->by_range ? " RANGE BETWEEN " : " ROWS BETWEEN ", start.sql + " AND " + end.sql,
            start.label + " AND " + end.label);
   } else if (keys.empty()) {

@@ -216,8 +216,10 @@ std::optional<std::int64_t> parse_interval(std::string_view text, const Type& ty
 
 std::string date_text(std::int64_t date) {
   const Civil civil = civil_of(midnight_of(date));
-  return (civil.year > 9999 ? "+" : "") + padded(civil.year, 4) + '-' + padded(civil.month, 2) + '-' +
-         padded(civil.day, 2);
+  const auto digit = [](std::int64_t number) { return static_cast<char>('0' + number % 10); };
+  std::string text = civil.year > 9999 ? '+' + std::to_string(civil.year) : padded(civil.year, 4);
+  text += {'-', digit(civil.month / 10), digit(civil.month), '-', digit(civil.day / 10), digit(civil.day)};
+  return text;
 }
 
 std::string timestamp_text(std::int64_t timestamp, char separator, std::size_t least_fraction) {

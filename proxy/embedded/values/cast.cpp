@@ -9,6 +9,7 @@
 #include "grammar/text.h"
 #include "proxy/embedded/values/calendar.h"
 #include "proxy/embedded/values/number.h"
+#include "proxy/embedded/values/variant.h"
 #include "proxy/result_set.h"
 
 namespace sluice::proxy::embedded {
@@ -91,6 +92,7 @@ Value from_number(const Value& value, const Type& from, const Type& to) {
 }
 
 Value convert(const Value& value, const Type& from, const Type& to, bool is_try) {
+  if (from.is(Kind::variant)) return from_variant(read_variant(value), to, is_try);
   if (to.is(Kind::string)) return text_of(value, from);
   if (from.is_nested()) {
     Value::List items;
@@ -117,8 +119,11 @@ Value convert(const Value& value, const Type& from, const Type& to, bool is_try)
 }
 
 bool survives_a_double(Decimal number) {
-  while (number.digits % 10 == 0 && number.scale > 0) number = {number.digits / 10, number.scale - 1};
-  if (number.digits < power_of_ten(15) && number.digits > -power_of_ten(15)) return true;
+  constexpr Int128 safe = 1'000'000'000'000'000;
+  const auto is_short = [&] { return number.digits < safe && number.digits > -safe; };
+  if (is_short()) return true;
+  number = without_trailing_zeros(number);
+  if (is_short()) return true;
   if (number.scale == 0) return number.digits <= (Int128{1} << 53) && number.digits >= -(Int128{1} << 53);
   const Decimal back = decimal_of(double_of(number), Kind::double_);
   return back.digits == number.digits && back.scale == number.scale;
@@ -183,6 +188,7 @@ std::string text_of(const Value& value, const Type& type) {
     case Kind::timestamp: return timestamp_text(value.whole());
     case Kind::year_month:
     case Kind::day_time: return interval_text(value.whole(), type);
+    case Kind::variant: return compact(read_variant(value), JsonDialect::variant);
     case Kind::array:
       return '[' + joined(value.items(), ", ", [&](const Value& item) { return text_of(item, type.element()); }) + ']';
     case Kind::map:
@@ -201,8 +207,14 @@ std::string text_of(const Value& value, const Type& type) {
 }
 
 void append_json(std::string& out, const Value& value, const Type& type, JsonStyle style) {
-  if (value.is_null() || type.is(Kind::boolean)) {
-    out += text_of(value, type);
+  if (value.is_null()) {
+    out += "null";
+  } else if (type.is_numeric() && !type.is_floating()) {
+    const Decimal number{value.wide(), type.scale};
+    const bool bare = style == JsonStyle::to_json || survives_a_double(number);
+    if (!bare) out += '"';
+    append_decimal(out, number);
+    if (!bare) out += '"';
   } else if (type.is(Kind::string)) {
     append_quoted(out, value.text(), style);
   } else if (type.is_nested()) {
@@ -213,9 +225,8 @@ void append_json(std::string& out, const Value& value, const Type& type, JsonSty
     const std::int64_t cut = style == JsonStyle::to_json ? floor_remainder(value.whole(), 1000) : 0;
     out += '"' + timestamp_text(value.whole() - cut, 'T', 3) + (type.is(Kind::timestamp) ? "Z\"" : "\"");
   } else {
-    const bool bare = type.is_floating() ? std::isfinite(value.real())
-                                         : type.is_numeric() && (style == JsonStyle::to_json ||
-                                                                 survives_a_double({value.wide(), type.scale}));
+    const bool bare =
+        type.is_floating() ? std::isfinite(value.real()) : type.is(Kind::boolean) || type.is(Kind::variant);
     if (!bare) out += '"';
     out += text_of(value, type);
     if (!bare) out += '"';

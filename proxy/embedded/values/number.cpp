@@ -108,6 +108,11 @@ Int128 calculate(Operation operation, Decimal left, Decimal right, const Type& r
   return static_cast<Int128>(exact);
 }
 
+Decimal without_trailing_zeros(Decimal number) {
+  while (number.digits % 10 == 0 && number.scale > 0) number = {number.digits / 10, number.scale - 1};
+  return number;
+}
+
 Decimal decimal_of(const Value& number, const Type& type) {
   return type.is_floating() ? shortest(number.real(), false) : Decimal{number.wide(), type.scale};
 }
@@ -176,18 +181,30 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return error == std::errc{} && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
 }
 
-std::string decimal_text(Decimal number) {
-  const Int128 size = magnitude(number.digits), split = power_of_ten(18);
-  std::string text = size < split
-                         ? std::to_string(static_cast<std::int64_t>(size))
-                         : decimal_text({size / split, 0}) + padded(static_cast<std::int64_t>(size % split), 18);
+void append_decimal(std::string& out, Decimal number) {
+  constexpr Int128 split = 1'000'000'000'000'000'000;
+  const Int128 size = magnitude(number.digits);
+  const std::string text = size < split
+                               ? std::to_string(static_cast<std::uint64_t>(size))
+                               : decimal_text({size / split, 0}) + padded(static_cast<std::int64_t>(size % split), 18);
+  const std::string_view digits = text;
   const auto places = static_cast<std::size_t>(std::abs(number.scale));
-  if (number.scale < 0) text.append(places, '0');
-  if (number.scale > 0) {
-    if (text.size() <= places) text.insert(0, places + 1 - text.size(), '0');
-    text.insert(text.size() - places, 1, '.');
+  if (number.digits < 0) out += '-';
+  if (number.scale == 0) {
+    out += digits;
+  } else if (number.scale < 0) {
+    out.append(digits).append(places, '0');
+  } else if (digits.size() <= places) {
+    out.append("0.").append(places - digits.size(), '0').append(digits);
+  } else {
+    (out.append(digits.substr(0, digits.size() - places)) += '.') += digits.substr(digits.size() - places);
   }
-  return number.digits < 0 ? '-' + text : text;
+}
+
+std::string decimal_text(Decimal number) {
+  std::string text;
+  append_decimal(text, number);
+  return text;
 }
 
 std::string double_text(double number, bool single) {

@@ -22,6 +22,8 @@ Int128 fit(Decimal number, const Type& type);
 // The divisor is not zero.
 Int128 calculate(Operation operation, Decimal left, Decimal right, const Type& result);
 
+Decimal without_trailing_zeros(Decimal number);
+
 // Any finite number. A double gives the shortest digits that read back as itself.
 Decimal decimal_of(const Value& number, const Type& type);
 double double_of(Decimal number);
@@ -30,6 +32,7 @@ std::optional<Decimal> parse_decimal(std::string_view text, Rounding rounding = 
 std::optional<double> parse_double(std::string_view text, bool single = false);
 std::optional<std::int64_t> parse_integer(std::string_view text);
 
+void append_decimal(std::string& out, Decimal number);
 std::string decimal_text(Decimal number);
 std::string double_text(double number, bool single = false);
 // With zeros in front, to this many digits.

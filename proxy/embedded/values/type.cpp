@@ -14,7 +14,7 @@ struct Spelling {
   std::string_view databricks, duckdb;
 };
 // In the order of Kind.
-constexpr std::array<Spelling, 19> spellings{{
+constexpr std::array<Spelling, 20> spellings{{
     {"VOID", "INTEGER"},
     {"BOOLEAN", "BOOLEAN"},
     {"TINYINT", "TINYINT"},
@@ -31,6 +31,7 @@ constexpr std::array<Spelling, 19> spellings{{
     {"TIMESTAMP", "TIMESTAMP"},
     {"MONTHS", "INTEGER"},
     {"DURATION", "BIGINT"},
+    {"VARIANT", "VARCHAR"},
     {"ARRAY", ""},
     {"MAP", ""},
     {"STRUCT", ""},
@@ -204,7 +205,7 @@ Type type_from(const sql::DataType& written) {
   if (kind == Kind::array && fields.size() == 1) return Type::array(fields[0]);
   if (kind == Kind::map && fields.size() == 2) return Type::map(fields[0], fields[1]);
   if (kind == Kind::struct_) return Type::structure(std::move(fields), std::move(names));
-  if (!kind || *kind >= Kind::year_month) throw Unsupported("the type " + written.name);
+  if (!kind || (*kind >= Kind::year_month && kind != Kind::variant)) throw Unsupported("the type " + written.name);
   return *kind;
 }
 
@@ -264,6 +265,9 @@ std::optional<Type> common_type(const Type& left, const Type& right) {
 
 bool can_cast(const Type& from, const Type& to) {
   if (from.is(Kind::null) || to.is(Kind::string)) return true;
+  if (from.is(Kind::variant))
+    return !to.contains(Kind::null) && !to.contains(Kind::year_month) && !to.contains(Kind::day_time);
+  if (to.is(Kind::variant)) throw Unsupported("a conversion to VARIANT by anything but parse_json");
   if (from.is_nested() || to.is_nested()) {
     return from.kind == to.kind && std::ranges::equal(from.children, to.children, can_cast);
   }

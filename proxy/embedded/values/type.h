@@ -21,6 +21,7 @@ enum class Kind {
   string, binary,
   date, timestamp_ntz, timestamp,
   year_month, day_time,
+  variant,
   array, map, struct_,
 };
 // clang-format on
@@ -53,6 +54,7 @@ struct Type {
   bool is_interval() const { return kind == Kind::year_month || kind == Kind::day_time; }
   bool is_nested() const { return kind >= Kind::array; }
   bool contains(Kind other) const;
+  bool is_comparable() const { return !contains(Kind::map) && !contains(Kind::variant); }
 
   // A map is a list too: its element is a struct of key and value.
   const Type& element() const { return children.front(); }
@@ -78,7 +80,8 @@ std::string lower_name_of(const Type& type);
 // The name in double quotes, as error messages have it.
 std::string quoted(const Type& type);
 
-// The DuckDB type that holds it. Intervals are counts of months or microseconds, and fields are named f0, f1, ...
+// The DuckDB type that holds it. Intervals are counts of months or microseconds, a variant is the JSON that it was read
+// from, and fields are named f0, f1, ...
 std::string storage_of(const Type& type);
 
 // The decimal type that holds every value of an integral or decimal type.

@@ -35,9 +35,9 @@ TEST(Answers, AreThoseRecordedFromSpark) {
   EXPECT_GT(count, 70);
 }
 
-TEST(Answers, AreThoseWrittenDown) {
+void check_cases(const char* path) {
   const Embedded demo;
-  std::ifstream file("tests/proxy/embedded/answers.txt");
+  std::ifstream file(path);
   int count = 0;
   for (std::string sql, wanted; std::getline(file, sql);) {
     if (sql.empty() || sql.starts_with('#')) continue;
@@ -48,6 +48,9 @@ TEST(Answers, AreThoseWrittenDown) {
   }
   EXPECT_GT(count, 20);
 }
+
+TEST(Answers, AreThoseWrittenDown) { check_cases("tests/proxy/embedded/answers.txt"); }
+TEST(Writes, AreThoseWrittenDown) { check_cases("tests/proxy/embedded/writes.txt"); }
 
 TEST(Answers, HaveDatabricksNamesAndTypes) {
   const Embedded demo;

@@ -17,10 +17,11 @@ class Embedded {
   // `rules` are further keys of the role.
   explicit Embedded(const std::string& warehouse_yaml = "{}", const std::filesystem::path& folder = {},
                     const std::string& rules = "") {
-    const auto root = policy::Setting::parse("version: 1\nwarehouse: " + warehouse_yaml +
-                                                 "\nroles: {all: {tables: {allow: [samples.*, main.*]}" + rules +
-                                                 "}}\nprincipals: {ann: {roles: [all]}}",
-                                             "sluice.yaml");
+    const auto root =
+        policy::Setting::parse("version: 1\nwarehouse: " + warehouse_yaml +
+                                   "\nroles: {all: {tables: {allow: [samples.*, main.*], write: [samples.*, main.*]}" +
+                                   rules + "}}\nprincipals: {ann: {roles: [all]}}",
+                               "sluice.yaml");
     access_ = policy::Policy::read(root).default_principal();
     warehouse = open_embedded_warehouse(read_embedded_settings(root.at("warehouse"), folder.empty(), folder));
     root.reject_unknown_keys();

@@ -3,6 +3,7 @@
 #include "embedded_fixture.h"
 #include "proxy/crypto.h"
 #include "proxy/embedded/engine/database.h"
+#include "proxy/paths.h"
 
 namespace sluice::proxy {
 namespace {
@@ -51,6 +52,9 @@ TEST_F(Files, CsvAsPeopleSaveItGivesOneResult) {
   EXPECT_EQ(csv("\xEF\xBB\xBFid;name;price;day\r\n1;Zoë, B;1234.5;2026-02-01\r\n2;;7;2026-02-03\r\n"), wanted);
   EXPECT_EQ(csv("Price list\n\nid,name,price,day\n" + rows), wanted);
   EXPECT_EQ(csv("Price list,,,\nid,name,price,day\n" + rows, ", csv: {skip_rows: 1}"), wanted);
+  EXPECT_EQ(
+      csv("id;name;price;day\n1;Zoë, B;1234.5;1-Feb-2026\n2;;7;03-FEB-2026\n", ", csv: {date_format: '%d-%b-%Y'}"),
+      wanted);
   EXPECT_EQ(csv("id;name;price;day\n1;Zo\xEB, B;1.234,5;01.02.2026\n2;n/a;7;03.02.2026\n",
                 ", csv: {encoding: latin-1, decimal_separator: ',', thousands_separator: ., date_format: '%d.%m.%Y', "
                 "null_text: n/a}"),
@@ -70,6 +74,9 @@ TEST_F(Files, CsvThatCouldBeMisreadStopsTheStart) {
   EXPECT_HOLDS(csv("id;name;price;day\n1;a;1.234;2026-02-01\n"), "the point may mark thousands");
   EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,2026-02-01\nTotal,,1,\n"), "the column id holds 'Total'");
   EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,2026-02-01\n  \n2,b,1,2026-02-01\n"), "different numbers of fields");
+  EXPECT_HOLDS(csv("id,name,price,day\n,,EUR,\n1,a,1,2026-02-01\n2,b,1,2026-02-01\n"), "the column price holds 'EUR'");
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,01-Feb-2026\n"), "holds '01-Feb-2026': if that is a date");
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,\"February 1, 2026\"\n"), "set csv.date_format");
   EXPECT_HOLDS(csv(""), "is empty");
   EXPECT_HOLDS(served("absent.csv"), "there is no file or folder");
 }
@@ -112,6 +119,23 @@ TEST_F(Files, ADuckDBFileIsACatalogWithItsComments) {
   const auto table = run_blocking(embedded.warehouse->table({"main", "sales", "orders"}, embedded.errand)).value();
   EXPECT_EQ(table->primary_key, std::vector<std::string>{"id"});
   EXPECT_EQ(table->columns.at(1).comment, "Free text.");
+}
+
+TEST_F(Files, AreNeverWritten) {
+  write("t.csv", "id,n\n1,2\n");
+  prepare({"ATTACH '@/shop.duckdb' AS shop", "CREATE TABLE shop.orders AS SELECT 1 AS id, 2 AS n"});
+  const std::string before = read_file(folder / "t.csv") + read_file(folder / "shop.duckdb");
+  const Embedded embedded("{tables: {main.s.t: t.csv}, databases: {main: shop.duckdb}}", folder);
+  for (const std::string table : {"main.s.t", "main.main.orders"}) {
+    for (const std::string& sql : {"INSERT INTO " + table + " VALUES (3, 4)", "UPDATE " + table + " SET n = 0",
+                                   "DELETE FROM " + table, "CREATE OR REPLACE TABLE " + table + " AS SELECT 5 AS id"}) {
+      EXPECT_HOLDS(embedded.rows(sql), "a write to a table that is served from a file") << sql;
+    }
+    EXPECT_EQ(embedded.rows("CREATE OR REPLACE TABLE main.main.copy AS SELECT * FROM " + table), "[]");
+    EXPECT_EQ(embedded.rows("UPDATE main.main.copy SET n = 0"), "[[1]]");
+    EXPECT_EQ(embedded.rows("SELECT t.n, copy.n FROM " + table + " t, main.main.copy"), "[[2,0]]");
+  }
+  EXPECT_EQ(read_file(folder / "t.csv") + read_file(folder / "shop.duckdb"), before);
 }
 
 TEST_F(Files, AFileThatChangesGivesAnErrorWithoutItsPath) {

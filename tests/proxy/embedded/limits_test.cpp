@@ -2,7 +2,7 @@
 #include <future>
 
 #include "embedded_fixture.h"
-#include "proxy/embedded/engine/database.h"
+#include "proxy/embedded/engine/workers.h"
 
 namespace sluice::proxy {
 namespace {
@@ -76,6 +76,27 @@ TEST(TimeLimit, StopsDuckDBAndKernelsAlike) {
   }
   embedded.options.time_limit = 2min;
   EXPECT_EQ(embedded.rows("SELECT count(*) FROM lanes"), "[[20]]");
+}
+
+// As when DuckDB plans a statement, and does not look at the time.
+TEST(TimeLimit, HoldsForAJobThatDoesNotStop) {
+  const embedded::Database database(100'000'000);
+  std::promise<void> started, released;
+  std::promise<bool> done, committed;
+  std::stop_source source;
+  embedded::Workers workers(database);
+  workers.submit({Clock::time_point::max(), source.get_token(),
+                  [&](const embedded::Turn& turn) {
+                    started.set_value();
+                    released.get_future().wait();
+                    committed.set_value(turn.commit());
+                  },
+                  [&](bool has_run) { done.set_value(has_run); }});
+  started.get_future().wait();
+  source.request_stop();
+  EXPECT_FALSE(done.get_future().get());
+  released.set_value();
+  EXPECT_FALSE(committed.get_future().get());
 }
 
 TEST(Stop, CancelsOneStatementWhileOthersRun) {

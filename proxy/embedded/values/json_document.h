@@ -19,9 +19,19 @@ struct Json {
   std::vector<Json> items;
 };
 
+// A variant's JSON may have no single quotes, no raw control characters, and no key twice. Its members come sorted.
+enum class JsonDialect { lenient, variant };
 // The result points into the text.
-std::optional<Json> read_json(std::string_view text);
+std::optional<Json> read_json(std::string_view text, JsonDialect dialect = JsonDialect::lenient);
 // Without spaces, and with numbers as Java prints them.
-std::string compact(const Json& json);
+std::string compact(const Json& json, JsonDialect dialect = JsonDialect::lenient);
+
+// 'k' is a key, 'f' a key in any letter case, 'i' an index and '*' every element.
+struct JsonStep {
+  char kind;
+  std::string_view text;
+};
+// "$.a[0]". The result points into the text.
+std::optional<std::vector<JsonStep>> read_json_path(std::string_view text, JsonDialect dialect = JsonDialect::lenient);
 
 }  // namespace sluice::proxy::embedded
