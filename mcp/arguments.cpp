@@ -61,8 +61,6 @@ std::string unknown_argument(std::string_view name, const json::object& properti
          (known.empty() ? "none" : '`' + joined(known, "`, `") + '`') + '.';
 }
 
-}  // namespace
-
 std::expected<void, std::string> fit_arguments(json::object& arguments, const json::object& schema) {
   static const json::object none;
   const json::object* listed = object_at(schema, "properties");
@@ -85,6 +83,14 @@ std::expected<void, std::string> fit_arguments(json::object& arguments, const js
     if (!arguments.contains(name)) return std::unexpected("The argument `" + std::string(name) + "` is missing.");
   }
   return {};
+}
+
+}  // namespace
+
+proxy::Outcome<> check_arguments(json::object& arguments, const json::object& schema) {
+  return fit_arguments(arguments, schema).transform_error([](std::string sentence) {
+    return proxy::Failure(proxy::Fault{proxy::FaultKind::statement, std::move(sentence)});
+  });
 }
 
 }  // namespace sluice::mcp

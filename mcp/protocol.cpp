@@ -76,6 +76,13 @@ Task<Reply> Protocol::answer_one(json::value value, Channel& channel) {
   const auto era = era_of(*message, channel.http ? &*channel.http : nullptr);
   if (!era) co_return malformed(id, era.error());
   if (message->method == "tools/call") co_return co_await call_tool(id, *message, *era, channel);
+  if (message->method.ends_with("/list") && !string_at(message->params, "cursor").value_or("").empty()) {
+    co_return invalid_params(id, "Unknown cursor; every list has one page.");
+  }
+  if (message->method == "tools/list") {
+    const std::string tools = co_await tools_.list(channel.caller);
+    co_return Reply{list_reply(id, *era, R"("tools":)" + tools)};
+  }
   co_return answer_at_once(id, *message, *era, channel);
 }
 
@@ -88,10 +95,6 @@ Reply Protocol::answer_at_once(const std::string& id, const Message& request, Er
   }
   if ((method == "ping" || method == "logging/setLevel") && era == Era::handshake) return {result_reply(id, era, "")};
   if (method == "server/discover") return {discover_reply(id)};
-  if (method.ends_with("/list") && !string_at(request.params, "cursor").value_or("").empty()) {
-    return invalid_params(id, "Unknown cursor; every list has one page.");
-  }
-  if (method == "tools/list") return {list_reply(id, era, R"("tools":)" + tools_.list(*channel.caller.access))};
   if (method == "prompts/list") return {list_reply(id, era, R"("prompts":[])")};
   if (method == "resources/list") return {list_reply(id, era, R"("resources":[])")};
   if (method == "resources/templates/list") return {list_reply(id, era, R"("resourceTemplates":[])")};
@@ -132,7 +135,7 @@ Task<Reply> Protocol::call_tool(const std::string& id, Message& request, Era era
   const auto outcome = co_await tools_.call(call, std::move(arguments));
   // A cancelled request gets no reply, except that HTTP must end it with something.
   if (stop.stop_requested() && !channel.http) co_return nothing();
-  if (!tools_.has(call.tool)) co_return invalid_params(id, "Unknown tool: " + call.tool);
+  if (!tools_.has(call)) co_return invalid_params(id, "Unknown tool: " + call.tool);
   co_return Reply{tool_reply(id, era, outcome)};
 }
 

@@ -12,29 +12,52 @@ namespace json = boost::json;
 using proxy::Outcome;
 using proxy::Task;
 
-Toolbox::Toolbox(std::span<const Tool> tools) {
-  for (const Tool& tool : tools) {
-    json::object input_schema = json::parse(tool.input_schema).as_object();
-    json::object listing{
-        {"name", tool.name}, {"title", tool.title}, {"description", tool.description}, {"inputSchema", input_schema}};
-    if (!tool.output_schema.empty()) listing["outputSchema"] = json::parse(tool.output_schema);
-    entries_.push_back({.tool = &tool, .input_schema = std::move(input_schema), .listing = json::serialize(listing)});
-    entries_.back().listing.pop_back();
-  }
+namespace {
+
+// Left open for the annotations.
+std::string listing_json(const Tool& tool) {
+  json::object listing{{"name", tool.name},
+                       {"title", tool.title},
+                       {"description", tool.description},
+                       {"inputSchema", json::parse(tool.input_schema, {}, {.max_depth = 512})}};
+  if (!tool.output_schema.empty()) listing["outputSchema"] = json::parse(tool.output_schema);
+  std::string text = json::serialize(listing);
+  text.pop_back();
+  return text;
 }
 
-std::string Toolbox::list(const policy::Access& access) const {
+void append_listing(std::string& out, const Tool& tool, std::string_view listing, const policy::Access& access) {
+  const bool may_write = tool.runs_callers_sql && access.may_write_anything();
+  out.append(out.size() > 1 ? "," : "").append(listing);
+  out += may_write ? R"(,"annotations":{"readOnlyHint":false,"destructiveHint":true,)"
+                   : R"(,"annotations":{"readOnlyHint":true,"destructiveHint":false,)";
+  out += tool.is_idempotent && !may_write ? R"("idempotentHint":true,)" : R"("idempotentHint":false,)";
+  out += R"("openWorldHint":false}})";
+}
+
+}  // namespace
+
+Toolbox::Toolbox(std::span<const Tool> tools) {
+  for (const Tool& tool : tools)
+    entries_.push_back({&tool, json::parse(tool.input_schema).as_object(), listing_json(tool)});
+}
+
+Task<std::string> Toolbox::list(const proxy::Call& call) {
   std::string out = "[";
   for (const Entry& entry : entries_) {
-    if (!access.may_use_tool(entry.tool->name)) continue;
-    if (out.size() > 1) out += ',';
-    out += entry.listing;
-    out += entry.tool->runs_callers_sql && access.may_write_anything()
-               ? R"(,"annotations":{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,)"
-               : R"(,"annotations":{"readOnlyHint":true,"destructiveHint":false,"idempotentHint":true,)";
-    out += R"("openWorldHint":false}})";
+    if (call.access->may_use_tool(entry.tool->name)) append_listing(out, *entry.tool, entry.listing, *call.access);
   }
-  return out + ']';
+  const std::vector<DeclaredListing> declared = co_await list_declared(call);
+  for (const DeclaredListing& listing : declared) {
+    const Tool tool{.name = listing.name,
+                    .title = listing.name,
+                    .description = listing.description,
+                    .input_schema = listing.input_schema,
+                    .output_schema = listing.output_schema,
+                    .is_idempotent = listing.is_idempotent};
+    append_listing(out, tool, listing_json(tool), *call.access);
+  }
+  co_return out + ']';
 }
 
 Task<Outcome<ToolResult>> Toolbox::call(const proxy::Call& call, json::object arguments) {
@@ -53,13 +76,13 @@ const Toolbox::Entry* Toolbox::find(std::string_view name) const {
 
 Task<Outcome<>> Toolbox::check_and_run(const proxy::Call& call, json::object& arguments, ToolResult& result) {
   const Entry* entry = find(call.tool);
-  if (entry == nullptr) {
+  if (entry != nullptr) {
+    if (auto fitted = check_arguments(arguments, entry->input_schema); !fitted) co_return fitted;
+  } else if (!declares(call)) {
     co_return std::unexpected(policy::Refusal{.rule = policy::Rule::tool, .message = "There is no such tool."});
   }
-  if (auto fitted = fit_arguments(arguments, entry->input_schema); !fitted) {
-    co_return std::unexpected(proxy::Fault{proxy::FaultKind::statement, std::move(fitted.error())});
-  }
-  auto outcome = co_await run(*entry->tool, call, arguments);
+  auto running = entry != nullptr ? run(*entry->tool, call, arguments) : run_declared(call, arguments);
+  auto outcome = co_await std::move(running);
   if (!outcome) co_return std::unexpected(std::move(outcome.error()));
   result = *std::move(outcome);
   co_return Outcome<>();

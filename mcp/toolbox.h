@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "mcp/tool.h"
+#include "mcp/tools/declared.h"
 
 namespace sluice::mcp {
 
@@ -17,8 +17,8 @@ class Toolbox {
   virtual ~Toolbox() = default;
 
   // The JSON array of the tools that the principal may use.
-  std::string list(const policy::Access& access) const;
-  bool has(std::string_view name) const { return find(name) != nullptr; }
+  proxy::Task<std::string> list(const proxy::Call& call);
+  bool has(const proxy::Call& call) const { return find(call.tool) != nullptr || declares(call); }
   // Runs `call.tool`. A call with an unknown name or wrong arguments is limited and recorded like any other.
   proxy::Task<proxy::Outcome<ToolResult>> call(const proxy::Call& call, boost::json::object arguments);
 
@@ -33,6 +33,12 @@ class Toolbox {
                                               proxy::Gateway::Work work) = 0;
   virtual proxy::Task<proxy::Outcome<ToolResult>> run(const Tool& tool, const proxy::Call& call,
                                                       const boost::json::object& arguments) = 0;
+
+  // The tools of the call's settings, beside the fixed ones.
+  virtual bool declares(const proxy::Call& call) const = 0;
+  virtual proxy::Task<std::vector<DeclaredListing>> list_declared(const proxy::Call& call) = 0;
+  virtual proxy::Task<proxy::Outcome<ToolResult>> run_declared(const proxy::Call& call,
+                                                               boost::json::object& arguments) = 0;
 
   const Entry* find(std::string_view name) const;
   proxy::Task<proxy::Outcome<>> check_and_run(const proxy::Call& call, boost::json::object& arguments,
@@ -54,6 +60,15 @@ class GatedToolbox final : public Toolbox {
   proxy::Task<proxy::Outcome<ToolResult>> run(const Tool& tool, const proxy::Call& call,
                                               const boost::json::object& arguments) override {
     return tool.run(gateway_, call, arguments);
+  }
+
+  bool declares(const proxy::Call& call) const override { return is_declared_tool(call); }
+  proxy::Task<std::vector<DeclaredListing>> list_declared(const proxy::Call& call) override {
+    return list_declared_tools(gateway_, call);
+  }
+  proxy::Task<proxy::Outcome<ToolResult>> run_declared(const proxy::Call& call,
+                                                       boost::json::object& arguments) override {
+    return run_declared_tool(gateway_, call, arguments);
   }
 
   proxy::Gateway& gateway_;

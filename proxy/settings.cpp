@@ -9,6 +9,7 @@
 #include "proxy/http/server_settings.h"
 #include "proxy/identity/identity_settings.h"
 #include "proxy/paths.h"
+#include "proxy/tools/declared.h"
 
 namespace sluice::proxy {
 namespace {
@@ -83,6 +84,7 @@ std::shared_ptr<const Settings> read_settings(std::string_view yaml, const std::
   read_warehouse(root, folder, *settings);
   settings->identity = std::make_shared<IdentitySettings>(read_identity_settings(root, settings->policy, folder));
   settings->server = std::make_shared<ServerSettings>(read_server_settings(root, folder));
+  settings->tools = std::make_shared<DeclaredTools>(read_declared_tools(root, settings->databricks != nullptr));
 
   settings->state_dir = path_under(root.find("state"), "dir", folder);
   if (settings->state_dir.empty()) settings->state_dir = usual_state_dir();

@@ -12,7 +12,8 @@ namespace sluice::mcp {
 const std::vector<Tool>& all_tools() {
   static const std::vector<Tool> tools = [] {
     std::vector<Tool> all;
-    for (const auto& family : {table_tools(), statement_tools(), unity_catalog_tools(), notebook_tools()}) {
+    for (const auto& family :
+         {table_tools(), statement_tools(), unity_catalog_tools(), notebook_tools(), volume_tools(), genie_tools()}) {
       all.insert(all.end(), family.begin(), family.end());
     }
     return all;
@@ -23,6 +24,17 @@ const std::vector<Tool>& all_tools() {
 std::string text_argument(const Arguments& arguments, std::string_view name) {
   const boost::json::value* value = arguments.if_contains(name);
   return value != nullptr && value->is_string() ? std::string(value->get_string()) : std::string();
+}
+
+std::uint64_t count_argument(const Arguments& arguments, std::string_view name, std::uint64_t otherwise) {
+  const boost::json::value* value = arguments.if_contains(name);
+  return value != nullptr ? value->to_number<std::uint64_t>() : otherwise;
+}
+
+Reply json_reply(proxy::Task<proxy::Outcome<std::string>> answer) {
+  auto json = co_await std::move(answer);
+  if (!json) co_return std::unexpected(json.error());
+  co_return ToolResult{*std::move(json), true};
 }
 
 proxy::Task<proxy::Outcome<proxy::Answer>> run_statement(proxy::Gateway& gateway, const proxy::Call& call,

@@ -14,12 +14,18 @@ std::vector<Tool> table_tools();
 std::vector<Tool> statement_tools();
 std::vector<Tool> unity_catalog_tools();
 std::vector<Tool> notebook_tools();
+std::vector<Tool> volume_tools();
+std::vector<Tool> genie_tools();
 
 using Reply = proxy::Task<proxy::Outcome<ToolResult>>;
 using Arguments = boost::json::object;
 
 // Empty if the argument was not given.
 std::string text_argument(const Arguments& arguments, std::string_view name);
+std::uint64_t count_argument(const Arguments& arguments, std::string_view name, std::uint64_t otherwise);
+
+// For a tool whose answer is a JSON object already.
+Reply json_reply(proxy::Task<proxy::Outcome<std::string>> answer);
 
 // A statement that outlasts a client's patience is handed back only to a principal that can poll for it.
 proxy::Task<proxy::Outcome<proxy::Answer>> run_statement(proxy::Gateway& gateway, const proxy::Call& call,
@@ -29,6 +35,7 @@ proxy::Task<proxy::Outcome<proxy::Answer>> run_statement(proxy::Gateway& gateway
 // The rows, or the handle of a statement that is still running, in the shape of `answer_schema`.
 proxy::Outcome<ToolResult> json_answer(const proxy::Outcome<proxy::Answer>& answer);
 extern const std::string_view answer_schema;
+extern const std::string_view genie_answer_schema;
 
 // Whether a tool may say so in a note and answer with what it has.
 bool is_survivable(const proxy::Failure& failure);

@@ -44,6 +44,11 @@ Task<ApiResult> Api::post(std::string target, std::string body, Persistence pers
               std::move(persistence));
 }
 
+Task<ApiResult> Api::download(http::ClientRequest request, Persistence persistence, http::ClientResponse& response) {
+  request.url.insert(0, host_);
+  return send(std::move(request), std::move(persistence), &response);
+}
+
 Task<std::expected<void, ApiError>> Api::get_pages(std::string target, Persistence persistence, PageReader take) {
   const Clock::duration patience = persistence.deadline - Clock::now();
   std::set<std::string> tokens;
@@ -61,7 +66,7 @@ Task<std::expected<void, ApiError>> Api::get_pages(std::string target, Persisten
       ApiError{.failure = Fault{FaultKind::warehouse, "Databricks' reply is malformed: its pages do not end."}});
 }
 
-Task<ApiResult> Api::send(http::ClientRequest request, Persistence persistence) {
+Task<ApiResult> Api::send(http::ClientRequest request, Persistence persistence, http::ClientResponse* raw) {
   const Cache<std::string>::Fetch fetch = [&] { return fetch_token(persistence); };
   std::string rejected;
   ApiResult result;
@@ -71,7 +76,7 @@ Task<ApiResult> Api::send(http::ClientRequest request, Persistence persistence) 
     if (!token) co_return std::unexpected(ApiError{.failure = token.error()});
     if (**token == rejected) break;
     request.headers["authorization"] = "Bearer " + **token;
-    result = co_await exchange(client_, request, persistence);
+    result = co_await exchange(client_, request, persistence, raw);
     if (result || !rejects_token(result.error())) break;
     rejected = **token;
     token_.forget_if([&](const std::string& kept) { return kept == rejected; });

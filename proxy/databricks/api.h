@@ -14,13 +14,15 @@ class Api {
   // A target is a path and query, encoded already.
   Task<ApiResult> get(std::string target, Persistence persistence);
   Task<ApiResult> post(std::string target, std::string body, Persistence persistence);
+  // For a body that is not JSON. The request's `url` is a target.
+  Task<ApiResult> download(http::ClientRequest request, Persistence persistence, http::ClientResponse& response);
 
   // Follows `next_page_token` to the end, passing each page to `take`. The target has a query already.
   using PageReader = std::function<void(const json::value& page)>;
   Task<std::expected<void, ApiError>> get_pages(std::string target, Persistence persistence, PageReader take);
 
  private:
-  Task<ApiResult> send(http::ClientRequest request, Persistence persistence);
+  Task<ApiResult> send(http::ClientRequest request, Persistence persistence, http::ClientResponse* raw = nullptr);
   Task<Outcome<Fetched<std::string>>> fetch_token(const Persistence& persistence);
   Task<Outcome<Fetched<std::string>>> fetch_oauth_token(const OAuthClient& oauth, const Persistence& persistence);
 

@@ -2,6 +2,7 @@
 
 #include "grammar/statement.h"
 #include "proxy/databricks/lineage.h"
+#include "proxy/databricks/services.h"
 #include "proxy/databricks/statements.h"
 #include "proxy/databricks/unity_catalog.h"
 #include "proxy/databricks/workspace.h"
@@ -12,10 +13,11 @@ namespace {
 // All that is known under one credential, so that no cache crosses to another.
 struct Session {
   Session(http::Client& client, const std::string& host, const databricks::Credential& credential)
-      : api(client, host, credential), catalog(api) {}
+      : api(client, host, credential), catalog(api), services(api, catalog) {}
 
   databricks::Api api;
   databricks::UnityCatalog catalog;
+  databricks::Services services;
 };
 
 template <typename T>
@@ -77,6 +79,7 @@ class DatabricksWarehouse final : public Warehouse {
   Task<Outcome<std::string>> notebook(const std::string& path, std::uint64_t max_bytes, const Errand& errand) override {
     return databricks::read_notebook(session(errand).api, path, max_bytes, errand);
   }
+  WorkspaceServices* services(const Errand& errand) override { return &session(errand).services; }
 
  private:
   Session& session(const Errand& errand) {

@@ -31,7 +31,20 @@ bool names_a_path(const std::string& definition) {
   return std::ranges::any_of(reach.tables, is_path) || std::ranges::any_of(reach.functions, reads_files);
 }
 
+bool is_pure(const policy::FunctionUse& function) {
+  if (function.name == nullptr) return true;
+  const std::vector<std::string>& parts = function.name->parts;
+  return parts.size() == 1 && policy::find_builtin(sql::lower_case(parts.front())) == policy::Builtin::pure;
+}
+
 }  // namespace
+
+bool reads_nothing(const std::string& definition) {
+  auto script = sql::parse("SELECT (" + definition + "\n)");
+  if (!script || script->dynamic_name || script->statements.size() > 1) return false;
+  const policy::Reach reach = policy::reach_of(script->statements.front());
+  return reach.tables.empty() && !reach.script && std::ranges::all_of(reach.functions, is_pure);
+}
 
 std::optional<policy::Dependencies> dependencies_of(const json::value& list, const std::string& definition) {
   if (!list.is_object()) return std::nullopt;

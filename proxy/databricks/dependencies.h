@@ -12,4 +12,7 @@ std::optional<policy::Dependencies> dependencies_of(const json::value& list, con
 // A name as the REST API and the system tables give it. Absent unless it has three parts.
 std::optional<policy::ObjectName> object_named(std::string_view full_name);
 
+// Whether a body in SQL names no table, and calls only pure built-in functions.
+bool reads_nothing(const std::string& definition);
+
 }  // namespace sluice::proxy::databricks

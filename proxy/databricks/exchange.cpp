@@ -58,7 +58,8 @@ ApiResult interpret(const Reply& reply) {
   } else {
     sentence += error.message.empty() ? "." : ": " + ErrorFilter().clean(error.message);
   }
-  if (const auto wait = retry_after(reply)) sentence += " Try again in " + std::to_string(wait->count()) + " s.";
+  error.retry_after = retry_after(reply);
+  if (error.retry_after) sentence += " Try again in " + std::to_string(error.retry_after->count()) + " s.";
   error.failure = Fault{FaultKind::warehouse, sentence};
   return std::unexpected(std::move(error));
 }
@@ -80,21 +81,27 @@ bool is_missing(const ApiError& error) {
   return error.status == 404 && !error.code.empty() && error.code != "ENDPOINT_NOT_FOUND";
 }
 
-Task<ApiResult> exchange(http::Client& client, http::ClientRequest request, Persistence persistence) {
+Task<ApiResult> exchange(http::Client& client, http::ClientRequest request, Persistence persistence,
+                         http::ClientResponse* raw) {
   const std::stop_token interrupt = persistence.at_most_once ? std::stop_token() : persistence.stop;
   int breakdowns = 0;
   for (int attempt = 1; !persistence.stop.stop_requested(); ++attempt) {
     request.timeout = std::chrono::ceil<std::chrono::milliseconds>(std::max(
         persistence.deadline - Clock::now(), persistence.at_most_once ? timeout_when_unrepeatable : shortest_timeout));
     const Reply reply = co_await client.send(request, interrupt);
+    if (reply && raw != nullptr) {
+      *raw = *reply;
+      if (raw->status / 100 == 2) co_return json::object();
+    }
     ApiResult result = interpret(reply);
     if (result) co_return result;
     if (interrupt.stop_requested()) break;
 
     const ApiError& error = result.error();
     const bool throttled = error.status == 429 || (error.status == 503 && !error.maybe_accepted);
+    if (throttled && !persistence.waits_out_throttling) co_return result;
     const bool may_mend = (error.status == 0 || error.status >= 500) && ++breakdowns < persistence.attempts;
-    const Clock::duration pause = backoff(attempt) + retry_after(reply).value_or(0s);
+    const Clock::duration pause = backoff(attempt) + error.retry_after.value_or(0s);
     const bool is_safe = !persistence.at_most_once || !error.maybe_accepted;
     if (!is_safe || !(throttled || may_mend) || Clock::now() + pause > persistence.deadline) co_return result;
     co_await sleep_for(pause, persistence.stop);

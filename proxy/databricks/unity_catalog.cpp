@@ -40,9 +40,9 @@ std::vector<policy::ColumnInfo> columns_of(const json::value& table) {
   return std::ranges::to<std::vector>(by_position | std::views::values | std::views::as_rvalue);
 }
 
-policy::TableInfo table_from(const json::value& table, ObjectName name) {
+policy::TableInfo table_from(const json::value& table, const ObjectName& name) {
   policy::TableInfo info{
-      .name = std::move(name),
+      .name = name,
       .kind = text(table, "/table_type"),
       .comment = text(table, "/comment"),
       .columns = columns_of(table),
@@ -58,14 +58,34 @@ policy::TableInfo table_from(const json::value& table, ObjectName name) {
   return info;
 }
 
-policy::FunctionInfo function_from(const json::value& function, ObjectName name) {
-  return {std::move(name),
-          dependencies_of(field(function, "/routine_dependencies"), text(function, "/routine_definition"))};
+policy::FunctionInfo function_from(const json::value& function, const ObjectName& name) {
+  const std::string definition = text(function, "/routine_definition");
+  policy::FunctionInfo info{name, dependencies_of(field(function, "/routine_dependencies"), definition)};
+  // Databricks leaves out what is empty, so only the body tells no dependencies from unknown ones.
+  if (!info.dependencies && text(function, "/routine_body") == "SQL" && reads_nothing(definition))
+    info.dependencies.emplace();
+  return info;
+}
+
+FunctionSignature signature_from(const json::value& function, const ObjectName& /*name*/) {
+  std::multimap<std::uint64_t, ToolParameter> by_position;
+  for (const json::value& given : items(function, "/input_params/parameters")) {
+    ToolParameter parameter{
+        .name = text(given, "/name"), .type = type_of(given), .description = text(given, "/comment")};
+    if (std::string usual = text(given, "/parameter_default"); !usual.empty())
+      parameter.default_text = std::move(usual);
+    parameter.is_optional = parameter.default_text.has_value();
+    by_position.emplace(count(given, "/position").value_or(0), std::move(parameter));
+  }
+  return {.comment = text(function, "/comment"),
+          .parameters = std::ranges::to<std::vector>(by_position | std::views::values | std::views::as_rvalue),
+          .returns_table = text(function, "/data_type") == "TABLE_TYPE"};
 }
 
 // Roughly the memory that each takes.
 std::size_t weight(const NamespaceInfo& info) { return sizeof info + info.name.size() + info.comment.size(); }
 std::size_t weight(const policy::FunctionInfo& /*function*/) { return 1'000; }
+std::size_t weight(const FunctionSignature& signature) { return 1'000 + signature.comment.size(); }
 std::size_t weight(const policy::TableInfo& table) {
   std::size_t bytes = sizeof table + table.comment.size();
   for (const auto& column : table.columns) bytes += sizeof column + column.type.size() + column.comment.size();
@@ -102,7 +122,8 @@ UnityCatalog::Lookup<std::vector<Item>> list(Cache<std::vector<Item>>& cache, Ap
 
 template <typename Info>
 Task<Outcome<Fetched<Info>>> fetch_object(Api& api, std::string_view collection, const ObjectName& name,
-                                          const Errand& errand, Info (*convert)(const json::value&, ObjectName)) {
+                                          const Errand& errand,
+                                          Info (*convert)(const json::value&, const ObjectName&)) {
   if (!can_exist(name)) co_return Fetched<Info>{};
   const std::string full_name = name.catalog + '.' + name.schema + '.' + name.name;
   const Persistence persistence{.stop = errand.stop};
@@ -187,6 +208,12 @@ UnityCatalog::Lookup<policy::TableInfo> UnityCatalog::table(const ObjectName& na
 UnityCatalog::Lookup<policy::FunctionInfo> UnityCatalog::function(const ObjectName& name, const Errand& errand) {
   return functions_.get(policy::quoted(name), errand.stop, [this, &name, &errand] {
     return fetch_object(api_, "/functions/", name, errand, function_from);
+  });
+}
+
+UnityCatalog::Lookup<FunctionSignature> UnityCatalog::signature(const ObjectName& name, const Errand& errand) {
+  return signatures_.get(policy::quoted(name), errand.stop, [this, &name, &errand] {
+    return fetch_object(api_, "/functions/", name, errand, signature_from);
   });
 }
 

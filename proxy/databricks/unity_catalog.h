@@ -1,8 +1,8 @@
-// Unity Catalog as one credential sees it, cached briefly. The methods are those of Warehouse.
+// Unity Catalog as one credential sees it, cached briefly. The methods are those of Warehouse and WorkspaceServices.
 #pragma once
 
 #include "proxy/databricks/api.h"
-#include "proxy/warehouse.h"
+#include "proxy/tools/services.h"
 
 namespace sluice::proxy::databricks {
 
@@ -19,6 +19,7 @@ class UnityCatalog {
   Lookup<std::vector<policy::TableInfo>> tables(const policy::Namespace& schema, const Errand& errand);
   Lookup<policy::TableInfo> table(const policy::ObjectName& name, const Errand& errand);
   Lookup<policy::FunctionInfo> function(const policy::ObjectName& name, const Errand& errand);
+  Lookup<FunctionSignature> signature(const policy::ObjectName& name, const Errand& errand);
 
   // After a write, which may have made or replaced a table.
   void forget_tables();
@@ -30,6 +31,7 @@ class UnityCatalog {
   Cache<std::vector<policy::TableInfo>> table_lists_;
   Cache<policy::TableInfo> tables_;
   Cache<policy::FunctionInfo> functions_;
+  Cache<FunctionSignature> signatures_;
 };
 
 // A missing object or grant is `not_found`, in words of Sluice's own about `subject`.

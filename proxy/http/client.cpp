@@ -50,10 +50,10 @@ struct Transfer {
 
 std::size_t receive_body(const char* data, std::size_t /*one*/, std::size_t size, void* context) {
   auto& transfer = *static_cast<Transfer*>(context);
-  transfer.too_large = transfer.response.body.size() + size > transfer.request.max_response_bytes;
-  if (transfer.too_large) return CURL_WRITEFUNC_ERROR;
-  transfer.response.body.append(data, size);
-  return size;
+  const std::size_t room = transfer.request.max_response_bytes - transfer.response.body.size();
+  transfer.too_large = size > room;
+  transfer.response.body.append(data, std::min(size, room));
+  return transfer.too_large ? CURL_WRITEFUNC_ERROR : size;
 }
 
 // When a kept connection dies unanswered, libcurl sends the request again whatever its method. This stops that.
@@ -109,7 +109,7 @@ std::string explain(const Transfer& transfer, CURLcode code) {
 }
 
 void conclude(Transfer& transfer, CURLcode code) {
-  if (code != CURLE_OK) {
+  if (code != CURLE_OK && !(transfer.too_large && transfer.request.keeps_start)) {
     transfer.error = TransportError{explain(transfer, code), transfer.sent};
     return;
   }

@@ -22,6 +22,7 @@ struct ClientRequest {
   std::string body;
   std::chrono::milliseconds timeout = std::chrono::seconds(60);
   std::size_t max_response_bytes = std::size_t{64} << 20;
+  bool keeps_start = false;  // A longer body is then cut at that size, in place of failing.
 };
 struct ClientResponse {
   int status = 0;

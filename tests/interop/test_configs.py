@@ -59,6 +59,12 @@ def test_a_file_as_people_save_it_gives_the_same_verdict(sluice, tmp_path):
     assert re.search(f"starred.yaml:{line}: .*in quotes", check(sluice, tmp_path / "starred.yaml", "SELECT 1").stderr)
 
 
+TOOLS = {
+    "databricks": {"search_index": "a.b.c", "columns": ["d"]},
+    "duckdb": {"sql": "SELECT :p", "parameters": {"p": {"type": "INT"}}},
+}
+
+
 def with_every_section(warehouse):
     config = demo_config(
         warehouse=warehouse,
@@ -66,6 +72,8 @@ def with_every_section(warehouse):
         oidc={"issuer": "https://id.test", "audience": "a", "claims": {}},
         audit={},
         keys={},
+        genie={},
+        tools={"t": {"description": "d", **TOOLS[warehouse["type"]]}},
     )
     config["roles"]["reader"]["functions"] = {}
     config["principals"] = {"ann": {"roles": ["reader"], "token_sha256": {"digest": digest("x")}}}

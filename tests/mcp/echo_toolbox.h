@@ -51,6 +51,14 @@ class EchoToolbox final : public Toolbox {
     co_return ToolResult{.text = boost::json::serialize(arguments), .is_json = true};
   }
 
+  bool declares(const proxy::Call&) const override { return false; }
+  proxy::Task<std::vector<DeclaredListing>> list_declared(const proxy::Call&) override {
+    co_return std::vector<DeclaredListing>();
+  }
+  proxy::Task<proxy::Outcome<ToolResult>> run_declared(const proxy::Call&, boost::json::object&) override {
+    co_return ToolResult();
+  }
+
  public:
   std::chrono::seconds patience{60};
 };

@@ -60,6 +60,8 @@ class Engine:
     def __init__(self, spark):
         self.spark = spark
         self.schemas = set()
+        # Unlike Databricks, Spark takes no schema before the name of one, so these are kept in its current schema.
+        self.table_functions = set()
         # As on Databricks, a query that is repeated is not run again.
         self.result_cache = {}
 
@@ -70,6 +72,8 @@ class Engine:
     def sql(self, text, arguments=None):
         if text.startswith("DESCRIBE HISTORY"):
             text = HISTORY
+        for name in self.table_functions:
+            text = re.sub("`?" + name.replace(".", r"`?\.`?") + r"`?\(", name.replace(".", "_") + "(", text)
         for name in self.schemas:
             catalog, schema = name.split(".")
             text = re.sub(rf"(?<!')`?\b{catalog}`?\.`?{schema}`?\.", f"{catalog}__{schema}.", text)

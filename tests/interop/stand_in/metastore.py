@@ -3,6 +3,10 @@
 from .engine import Engine, column_info
 
 
+def dependencies(tables):
+    return {"dependencies": [{"table": {"table_full_name": name}} for name in tables]}
+
+
 class Metastore:
     def __init__(self, spark):
         self.engine = Engine(spark)
@@ -32,8 +36,30 @@ class Metastore:
     def add_view(self, full_name, query, reads=None, **fields):
         self.engine.sql(f"CREATE VIEW {full_name} AS {query}")
         if reads is not None:
-            fields["view_dependencies"] = {"dependencies": [{"table": {"table_full_name": name}} for name in reads]}
+            fields["view_dependencies"] = dependencies(reads)
         self.register(full_name, **{"columns": self.columns_of(full_name), "table_type": "VIEW", **fields})
+
+    def add_function(self, full_name, parameters, returns, body, reads=(), comment=""):
+        """Each parameter is (name, type, comment, default); the last two may be left out."""
+        declared = ", ".join(f"{one[0]} {one[1]}" + (f" DEFAULT {one[3]}" if one[3:] else "") for one in parameters)
+        if returns.startswith("TABLE"):
+            self.engine.table_functions.add(full_name)
+        self.engine.sql(f"CREATE FUNCTION {full_name}({declared}) RETURNS {returns} RETURN {body}")
+        described = [
+            column_info(at, name, kind) | dict(zip(("comment", "parameter_default"), more, strict=False))
+            for at, (name, kind, *more) in enumerate(parameters)
+        ]
+        self.functions[full_name] = {
+            "name": full_name.split(".")[-1],
+            "full_name": full_name,
+            "comment": comment,
+            "data_type": "TABLE_TYPE" if returns.startswith("TABLE") else column_info(0, "", returns)["type_name"],
+            "routine_definition": body,
+            "routine_body": "SQL",
+            **({"routine_dependencies": dependencies(reads)} if reads else {}),
+            # In no order, since the API promises none.
+            **({"input_params": {"parameters": described[::-1]}} if described else {}),
+        }
 
     def register(self, full_name, **fields):
         """Tells Unity Catalog of a table, whether or not Spark has it."""

@@ -67,7 +67,8 @@ class Server(ThreadingHTTPServer):
     def answer(self, request):
         def proceed():
             try:
-                return Reply(self.route(request))
+                answer = self.route(request)
+                return answer if isinstance(answer, Reply) else Reply(answer)
             except Refused as refusal:
                 return refusal.reply
 

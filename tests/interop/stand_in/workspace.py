@@ -8,8 +8,11 @@ import time
 import uuid
 from urllib.parse import parse_qs
 
+from .genie import Genie
+from .search import Search
 from .server import Refused, Server
 from .statements import Statements
+from .volumes import Volumes
 
 TOKEN = "dapi-stand-in"
 CLIENT_ID = "stand-in-client"
@@ -23,7 +26,8 @@ class Workspace(Server):
         super().__init__(self.dispatch, tls)
         self.metastore = metastore
         self.statements = Statements(metastore.engine, WAREHOUSE_ID)
-        # The switches, beside `inject` and those of `statements`.
+        self.genie, self.search, self.volumes = Genie(), Search(), Volumes()
+        # The switches, beside `inject` and those of the parts above.
         self.tokens = {TOKEN: math.inf}  # When each expires.
         self.token_lifetime = 3600
         self.hidden_from = {}  # token: the full names that it has no grant on
@@ -55,6 +59,9 @@ class Workspace(Server):
             "GET /api/2.2/jobs/get": self.job,
             "GET /api/2.0/workspace/get-status": self.notebook_status,
             "GET /api/2.0/workspace/export": self.export,
+            **self.genie.routes,
+            **self.search.routes,
+            **self.volumes.routes,
         }
 
     @property

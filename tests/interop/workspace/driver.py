@@ -27,12 +27,13 @@ class Driver:
     def environment(self):
         return {"HOME": str(self.home), "DATABRICKS_CONFIG_FILE": str(self.home / ".databrickscfg"), **self.login}
 
-    def configure(self, warehouse=None, principals=None, **role):
+    def configure(self, warehouse=None, principals=None, sections=None, **role):
         config = {
             "version": 1,
             "warehouse": {"type": "databricks", "catalog": "main", "schema": "sales", **(warehouse or {})},
             "roles": {"analyst": {"tables": {"allow": ["main.sales.*"]}, **role}},
             "principals": {name: {"roles": ["analyst"], **more} for name, more in (principals or {"bot": {}}).items()},
+            **(sections or {}),
         }
         self.options = ["--config", self.write("sluice.yaml", yaml.safe_dump(config))]
 
@@ -57,10 +58,14 @@ class Driver:
     def audit_text(self):
         return "".join(file.read_text() for file in sorted(self.home.glob(".local/state/sluice/audit/**/*.jsonl")))
 
+    def records(self, event):
+        return [one for one in map(json.loads, self.audit_text().splitlines()) if one["event"] == event]
+
     @contextlib.contextmanager
-    def client(self):
+    def client(self, *options):
         """The official MCP client, which checks each answer against the tool's output schema."""
-        server = StdioServerParameters(command=self.binary, args=["mcp", *self.options], env=self.environment)
+        line = ["mcp", *self.options, *options]
+        server = StdioServerParameters(command=self.binary, args=line, env=self.environment)
         with (
             open(os.devnull, "w") as log,
             start_blocking_portal() as portal,
@@ -86,9 +91,13 @@ class Client:
         self.portal = portal
         self.session = session
         self.progress = []
+        self.heard = ""  # Every result so far, whole.
 
     def tools(self):
-        return [tool.name for tool in self.portal.call(self.session.list_tools).tools]
+        return list(self.listing())
+
+    def listing(self):
+        return {tool.name: tool for tool in self.portal.call(self.session.list_tools).tools}
 
     def call(self, tool, fails=False, **arguments):
         """The structured content if there is any, or else the text."""
@@ -97,6 +106,7 @@ class Client:
             self.progress.append(message)
 
         result = self.portal.call(lambda: self.session.call_tool(tool, arguments, progress_callback=note))
+        self.heard += result.model_dump_json()
         assert result.isError == fails, result.content[0].text
         return result.content[0].text if fails or not result.structuredContent else result.structuredContent
 

@@ -17,5 +17,15 @@ TEST(Dependencies, ADefinitionThatReadsAPathReachesOutside) {
   }
 }
 
+TEST(Dependencies, OnlyABodyOfPureBuiltInsReadsNothing) {
+  for (const char* definition : {"x * 2", "SELECT TRIM(upper(name)) -- why", "WITH a AS (SELECT 1) SELECT * FROM a"}) {
+    EXPECT_TRUE(reads_nothing(definition)) << definition;
+  }
+  for (const char* definition : {"SELECT max(a) FROM t", "other(x)", "a.b.upper(x)", "ai_query('m', x)", "import os",
+                                 "SELECT * FROM IDENTIFIER(x)", "1); SELECT (SELECT a FROM t", ""}) {
+    EXPECT_FALSE(reads_nothing(definition)) << definition;
+  }
+}
+
 }  // namespace
 }  // namespace sluice::proxy::databricks
