@@ -8,6 +8,7 @@
 #include <sstream>
 #include <utility>
 
+#include "grammar/text.h"
 #include "policy/setting_node.h"
 
 namespace sluice::policy {
@@ -169,7 +170,11 @@ Setting Setting::parse(std::string_view yaml, const std::string& file, std::stri
     while (parser.HandleNextDocument(builder)) continue;
     if (builder.root() && builder.root()->kind != Kind::empty) return Setting(builder.root());
     throw ConfigError(file + ":1: the file is empty; " + std::string(if_empty));
-  } catch (const YAML::Exception& error) {
+  } catch (YAML::Exception& error) {
+    // With a no-break space after it a key is plain text, and the parser stumbles only on a later line.
+    const std::size_t pasted = yaml.find(":\u00A0");
+    if (pasted != std::string_view::npos)
+      error.mark.line = std::min(error.mark.line, sql::locate(yaml, pasted).line - 1);
     throw ConfigError(file + ":" + std::to_string(error.mark.line + 1) + ": " + explain(error, yaml));
   }
 }

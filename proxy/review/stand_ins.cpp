@@ -1,5 +1,6 @@
 #include "proxy/review/stand_ins.h"
 
+#include <algorithm>
 #include <map>
 #include <utility>
 #include <vector>
@@ -42,7 +43,8 @@ std::string with_stand_ins(std::string_view shape) {
     for (const Gap& gap : gaps) {
       text += shape.substr(copied, gap.at - copied);
       places.push_back(text.size());
-      text += is_string[gap.context] ? "'1'" : "1";
+      // After `@` stands a time, which has 17 digits.
+      text += is_string[gap.context] ? "'1'" : gap.context.starts_with('@') ? "20260101000000000" : "1";
       copied = gap.at + 1;
     }
     text += shape.substr(copied);
@@ -50,9 +52,12 @@ std::string with_stand_ins(std::string_view shape) {
     const auto parsed = sql::parse(text);
     if (parsed) return text;
 
-    // The last number before the error becomes a string, and so do all that stand as it does.
+    // The parser stops at a number that must be a string, after it, or at the word before it. Its likes change too.
+    const std::size_t stop = parsed.error().at.offset;
+    const std::size_t reach =
+        std::ranges::binary_search(places, stop) ? stop : std::min(text.find(' ', stop), text.size()) + 1;
     std::size_t last = gaps.size();
-    while (last > 0 && (places[last - 1] > parsed.error().at.offset || is_string[gaps[last - 1].context])) --last;
+    while (last > 0 && (places[last - 1] > reach || is_string[gaps[last - 1].context])) --last;
     if (last == 0) return text;
     is_string[gaps[last - 1].context] = true;
   }

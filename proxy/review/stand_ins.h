@@ -5,8 +5,8 @@
 
 namespace sluice::proxy::review {
 
-// Undoes sql::without_literals as far as the grammar needs: each `?` becomes a number or, where none can stand, a
-// string. The result may still not parse.
+// Undoes sql::without_literals as far as the grammar needs: each `?` becomes a literal of a kind that can stand
+// there. The result may still not parse.
 std::string with_stand_ins(std::string_view shape);
 
 }  // namespace sluice::proxy::review
