@@ -44,7 +44,8 @@ Task<Outcome<>> fetch_rows(Gateway& gateway, const Call& call, const SqlRequest&
 }
 
 std::unexpected<Failure> malformed_reply() {
-  return std::unexpected<Failure>(Fault{FaultKind::warehouse, "Databricks' reply is malformed: it lacks what was asked for."});
+  return std::unexpected<Failure>(
+      Fault{FaultKind::warehouse, "Databricks' reply is malformed: it lacks what was asked for."});
 }
 
 policy::Parameter in_microseconds(std::string name, Moment time) {

@@ -89,7 +89,9 @@ def test_calls_that_ran_no_sql(team):
 
 
 def test_a_tool_would_have_left_out_a_denied_column(team):
-    assert all(team.play(policy(), "ann", ("profile_table", {"table": CUSTOMERS}), ("sample_rows", {"table": CUSTOMERS})))
+    assert all(
+        team.play(policy(), "ann", ("profile_table", {"table": CUSTOMERS}), ("sample_rows", {"table": CUSTOMERS}))
+    )
     without_sql = {"columns": {CUSTOMERS: {"ssn": "deny"}}, "tools": ["profile_table", "sample_rows"]}
     assert changes(team.replay(policy(without_sql))) == {}
 
@@ -128,7 +130,9 @@ def test_a_column_called_user_is_not_taken_for_the_function(team):
 
 def with_provider(role_map, **role):
     claims = {"roles": "groups", "attributes": {"region": "office"}}
-    return policy(role, oidc={"issuer": "https://id.test", "audience": "sluice", "claims": claims, "role_map": role_map})
+    return policy(
+        role, oidc={"issuer": "https://id.test", "audience": "sluice", "claims": claims, "role_map": role_map}
+    )
 
 
 def test_a_log_of_the_first_release(team):

@@ -19,7 +19,13 @@ def ago(**span):
 
 
 def row(statement_id, **fields):
-    return {"statement_id": statement_id, "start_time": ago(), "executed_by": USER, "statement_text": "SELECT 1", **fields}
+    return {
+        "statement_id": statement_id,
+        "start_time": ago(),
+        "executed_by": USER,
+        "statement_text": "SELECT 1",
+        **fields,
+    }
 
 
 @pytest.fixture
@@ -35,7 +41,9 @@ def history(metastore, workspace, driver):
         metastore.engine.create_schema("system.query")
         metastore.engine.sql("DROP VIEW IF EXISTS system.query.history")
         metastore.engine.sql("DROP TABLE IF EXISTS system.query.rows")
-        metastore.engine.sql(f"CREATE TABLE system.query.rows ({COLUMNS}) USING json LOCATION '{driver.home}/history.json'")
+        metastore.engine.sql(
+            f"CREATE TABLE system.query.rows ({COLUMNS}) USING json LOCATION '{driver.home}/history.json'"
+        )
         metastore.engine.sql(f"CREATE VIEW system.query.history AS SELECT * FROM system.query.rows {more}")
         metastore.engine.result_cache.clear()
 
@@ -91,7 +99,9 @@ def test_a_history_that_shows_nothing_proves_nothing(driver, history):
 
 def test_a_long_history_is_read_in_pages(driver, history):
     same_moment = f"TIMESTAMP '{ago(hours=2)}'"
-    history(more=f"UNION ALL SELECT string(id), {same_moment}, '{USER}', NULL, NULL, NULL, NULL, NULL FROM range(10003)")
+    history(
+        more=f"UNION ALL SELECT string(id), {same_moment}, '{USER}', NULL, NULL, NULL, NULL, NULL FROM range(10003)"
+    )
     found = reconcile(driver, "--identity", USER, status=1)
     assert (found["round_gate"], len(set(ids(found)))) == (10_003, 10_000)
 
