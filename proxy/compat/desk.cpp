@@ -7,6 +7,7 @@
 #include "grammar/text.h"
 #include "proxy/caller_text.h"
 #include "proxy/crypto.h"
+#include "proxy/gateway/parts.h"
 #include "proxy/plain_text.h"
 
 namespace sluice::proxy::compat {
@@ -66,6 +67,8 @@ Task<Outcome<NamespaceInfo>> Desk::find_namespace(const Call& call, policy::Name
   const bool is_catalog = name.schema.empty();
   const std::string what =
       is_catalog ? "catalog " + plain_text(name.catalog) : "schema " + plain_text(name.catalog + '.' + name.schema);
+  // The listing below names only its parent, and a replay must know what was asked for.
+  visit_of(call).lookups.insert("namespace " + what.substr(what.find(' ') + 1));
   if (!(is_catalog ? call.access->may_see_catalog(name.catalog)
                    : call.access->may_see_schema(name.catalog, name.schema))) {
     co_return std::unexpected(policy::Refusal{.rule = policy::Rule::table,

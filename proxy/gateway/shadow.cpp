@@ -2,7 +2,9 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <boost/json/parse.hpp>
+#include <utility>
 
 #include "policy/role.h"
 #include "proxy/gateway/judgement.h"
@@ -95,7 +97,8 @@ Task<bool> compare_step(Gateway::Parts& parts, const Call& call, const ShadowSte
 }  // namespace
 
 void keep_for_shadow(const Call& call, const Record& record) {
-  if (!call.settings->shadow) return;
+  // An outcome asks for nothing, and may come long after its call has ended.
+  if (!call.settings->shadow || record.members().starts_with(R"("event":"outcome")")) return;
   // A statement's request has started its step already.
   std::vector<ShadowStep>& steps = visit_of(call).shadow_steps;
   if (steps.empty() || !steps.back().record.empty()) steps.emplace_back();
@@ -104,7 +107,8 @@ void keep_for_shadow(const Call& call, const Record& record) {
 
 Task<> judge_in_shadow(Gateway::Parts& parts, const Call& call) {
   try {
-    for (const ShadowStep& step : visit_of(call).shadow_steps) {
+    const std::vector<ShadowStep> steps = std::exchange(visit_of(call).shadow_steps, {});
+    for (const ShadowStep& step : steps) {
       if (co_await compare_step(parts, call, step)) break;
     }
   } catch (const std::exception& error) {
