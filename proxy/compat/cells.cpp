@@ -61,12 +61,21 @@ Number number_in(std::string_view text) {
   return number;
 }
 
+std::string_view text_after(char mark, std::string_view text) {
+  return text.substr(std::min(text.find_first_not_of(mark, text.find(mark)), text.size()));
+}
+
+// Each text starts with its number, or leaves the default.
+void read_digits(CellType& decimal, std::string_view precision, std::string_view scale) {
+  if (scale.starts_with(' ')) scale.remove_prefix(1);
+  std::from_chars(precision.begin(), precision.end(), decimal.precision);
+  std::from_chars(scale.begin(), scale.end(), decimal.scale);
+}
+
 CellType type_from_tree(const sql::DataType& tree) {
   CellType type{.form = form_of(tree.name)};
   if (type.form == Form::decimal && !tree.arguments.empty()) {
-    std::from_chars(tree.arguments[0].data(), tree.arguments[0].data() + tree.arguments[0].size(), type.precision);
-    const std::string_view scale = tree.arguments.size() > 1 ? std::string_view(tree.arguments[1]) : "0";
-    std::from_chars(scale.begin(), scale.end(), type.scale);
+    read_digits(type, tree.arguments[0], tree.arguments.size() > 1 ? tree.arguments[1] : "");
   }
   for (const sql::TypeField& field : tree.fields) {
     type.parts.push_back(type_from_tree(field.type));
@@ -93,10 +102,13 @@ std::chrono::seconds clock_time_in(std::string_view text) {
 }  // namespace
 
 CellType cell_type(std::string_view type_text) {
-  if (type_text.ends_with('>') || type_text.ends_with(')')) {
+  CellType type{.form = form_of(type_text)};
+  if (type.is_nested()) {
     if (const auto tree = sql::parse_type(type_text)) return type_from_tree(*tree);
+  } else if (type.form == Form::decimal) {
+    read_digits(type, text_after('(', type_text), text_after(',', type_text));
   }
-  return {.form = form_of(type_text)};
+  return type;
 }
 
 std::string_view type_name(Form form) { return std::ranges::find(form_names, form, &FormNames::form)->in_rest; }

@@ -21,6 +21,7 @@ using http::Response;
 
 // Clients ask for one, and send it back in a header. It is not that of the real workspace.
 constexpr std::string_view workspace_id = "1";
+constexpr std::string_view statements_path = "/api/2.0/sql/statements";
 
 // A request's method and decoded path, to be matched with patterns in which `*` is any one segment.
 class Target {
@@ -91,8 +92,11 @@ class Endpoints::State {
     const bool is_thrift = target.is("POST", "/sql/1.0/warehouses/*") || target.is("POST", "/sql/1.0/endpoints/*");
     call.entrance = is_thrift ? "thrift" : "rest";
     auto body = co_await exchange.read_body();
-    if (!body) co_return reword_error(exchange, std::move(body.error()));
-    if (!is_thrift) co_return co_await answer_rest(exchange, target, std::move(call), *std::move(body));
+    // Other calls have no use for a body, and one that is not served is recorded whatever its size.
+    if (!body && (is_thrift || target.is("POST", statements_path))) {
+      co_return reword_error(exchange, std::move(body.error()));
+    }
+    if (!is_thrift) co_return co_await answer_rest(exchange, target, std::move(call), std::move(body).value_or(""));
 
     auto reply = co_await thrift_.answer(std::move(call), target.wild[0], *body);
     if (!reply) co_return rest_error(reply.error());
@@ -110,7 +114,7 @@ class Endpoints::State {
  private:
   Task<Response> answer_rest(Exchange& exchange, Target& target, Call call, std::string body) {
     const std::vector<std::string>& wild = target.wild;
-    if (target.is("POST", "/api/2.0/sql/statements")) return statements_.execute(std::move(call), std::move(body));
+    if (target.is("POST", statements_path)) return statements_.execute(std::move(call), std::move(body));
     if (target.is("GET", "/api/2.0/sql/statements/*")) return statements_.get(std::move(call), wild[0]);
     if (target.is("DELETE", "/api/2.0/sql/statements/*")) return statements_.close(std::move(call), wild[0]);
     if (target.is("POST", "/api/2.0/sql/statements/*/cancel")) return statements_.cancel(std::move(call), wild[0]);

@@ -15,6 +15,7 @@ struct LocalRun {
   std::stop_source stop;
   std::stop_source ended;
   std::shared_ptr<Execution> end;  // Set before `ended` is, and not changed afterwards.
+  bool was_handed_back = false;    // For the executor that started it alone.
 };
 
 // A statement that the warehouse handed back. Nobody here learns of its end without asking.

@@ -11,7 +11,8 @@ namespace sluice::proxy {
 namespace {
 
 Task<> run_apart(Gateway::Parts& parts, Call call, policy::ApprovedStatement statement, RunOptions options,
-                 std::shared_ptr<LocalRun> run) {
+                 std::vector<std::string> tables, std::shared_ptr<LocalRun> run) {
+  const auto start = Clock::now();
   call.stop = run->stop.get_token();
   call.progress = nullptr;
   call.visit = nullptr;
@@ -26,6 +27,11 @@ Task<> run_apart(Gateway::Parts& parts, Call call, policy::ApprovedStatement sta
   const Errand errand = errand_for(call);
   *run->end = co_await await_warehouse(parts, call, parts.warehouse.execute(statement, errand, options),
                                        statement.parameters());
+  if (!run->was_handed_back) co_return;
+  Record record = outcome_record(call, options.audit_id, tables, *run->end, start);
+  record.flag("returned", false);
+  // If this fails, rows still cannot leave without the record of a poll.
+  co_await parts.audit.append(std::move(record), Durability::written);
 }
 
 // Another try could go better, or another call may have taken the rows just before.
@@ -62,10 +68,11 @@ Task<Outcome<>> wait_for_place(Gateway::Parts& parts, const Call& call, const st
 }
 
 Task<std::shared_ptr<LocalRun>> start_local_run(Gateway::Parts& parts, const Call& call,
-                                                const policy::ApprovedStatement& statement, const RunOptions& options) {
+                                                const policy::ApprovedStatement& statement, const RunOptions& options,
+                                                const std::vector<std::string>& tables) {
   const auto executor = co_await boost::asio::this_coro::executor;
   auto run = parts.custody->start_local(call.access->principal(), options.audit_id);
-  spawn(executor, run_apart(parts, call, statement, options, run));
+  spawn(executor, run_apart(parts, call, statement, options, tables, run));
   co_return run;
 }
 

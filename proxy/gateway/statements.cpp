@@ -144,13 +144,13 @@ class Launch {
   }
 
   Task<Execution> run_last_locally() {
-    local_ = co_await start_local_run(parts_, call_, last(), options_);
+    local_ = co_await start_local_run(parts_, call_, last(), options_, judgement_.decision.tables);
     holds_place_ = false;
     // Until the caller has a handle, the statement ends with its call.
     const std::stop_callback on_stop(call_.stop, [this] { local_->stop.request_stop(); });
     Execution execution = co_await wait_for_local_run(call_, *local_, options_.hand_back_at, std::stop_token());
-    const bool has_ended = !execution.outcome || rows_of(execution) != nullptr;
-    if (has_ended && submission_->is_in_session) parts_.custody->forget(principal(), options_.audit_id);
+    local_->was_handed_back = execution.outcome && rows_of(execution) == nullptr;
+    if (!local_->was_handed_back && submission_->is_in_session) parts_.custody->forget(principal(), options_.audit_id);
     co_return execution;
   }
 

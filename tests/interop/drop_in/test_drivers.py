@@ -10,7 +10,7 @@ import pytest
 import typed_values
 from databricks.sql import Error, ServerOperationError, thrift_backend
 from databricks.sql.thrift_api.TCLIService import ttypes
-from databricks_clients import ENDLESS, analyst, config_with, rows_of
+from databricks_clients import ENDLESS, STATEMENTS, analyst, config_with, rows_of
 from serving import token_of, wait_until
 
 
@@ -40,6 +40,19 @@ def test_typed_values_without_arrow(connection):
         assert rows_of(connection, typed_values.EMPTY) == []
     assert list(row[:-4]) == typed_values.IN_PYTHON[:-4]
     assert row[-3:-1] == ("[[1,2],[]]", '{"1":"x:y","2":null}')
+
+
+def test_types_that_the_sdk_has_no_name_for(server, connection):
+    statement = "SELECT TIMESTAMP_NTZ'2024-01-02 03:04:05.678901', INTERVAL 3 DAY"
+    ((moment, interval),) = rows_of(connection, statement)
+    assert (moment, "3" in interval) == (datetime(2024, 1, 2, 3, 4, 5, 678901), True)
+    reply = server.rest("POST", STATEMENTS, {"statement": statement, "warehouse_id": "x", "wait_timeout": "50s"}).json
+    first, second = reply["manifest"]["schema"]["columns"]
+    assert (first["type_name"], second["type_name"], second["type_interval_type"]) == (
+        "TIMESTAMP_NTZ",
+        "INTERVAL",
+        "DAY",
+    )
 
 
 def test_typed_values_as_text_in_arrow(server):
@@ -85,7 +98,7 @@ def test_rows_come_in_pages_and_are_recorded_once(server, arrow):
         rows = [cursor.fetchone(), *cursor.fetchmany(1500), *cursor.fetchall()]
     assert [row.id for row in rows] == list(range(5000))
     story = [record for record in server.records() if record["id"] == server.last("decision")["id"]]
-    assert [record["rows"] for record in story if "rows" in record] == [5000]
+    assert [record["rows"] for record in story if "rows" in record and "returned" not in record] == [5000]
 
 
 @pytest.mark.parametrize("page", [10, 1000])

@@ -60,7 +60,8 @@ def stories(records):
     """Each statement's records. On a busy machine Thrift hands one back, and then polls for it."""
     by_id = {}
     for record in records:
-        if record["event"] != "poll" and "pending" not in record and "OpenSession" not in record.get("arguments", ""):
+        is_of_polling = record["event"] == "poll" or "pending" in record or "returned" in record
+        if not is_of_polling and "OpenSession" not in record.get("arguments", ""):
             by_id.setdefault(record["id"], []).append({k: v for k, v in record.items() if k not in OWN_FIELDS})
     return list(by_id.values())
 

@@ -134,6 +134,7 @@ def test_each_fetch_is_judged_and_charged_again(serve):
         assert "Your access has changed" in failure(server.sdk("bob").statement_execution.get_statement(hidden))
         # Stopping does not wait for it.
         run(server, ENDLESS, "bob", wait_timeout="0s")
+    assert (server.last("outcome")["error"], server.last("outcome")["returned"]) == ("cancelled", False)
 
 
 def test_nothing_makes_the_sdk_try_again(serve):

@@ -17,6 +17,14 @@ TEST(Cells, DecimalsKeepEveryDigit) {
   for (const char* text : {"1.234", "1E40", "1.2.3", "x", "1E"}) EXPECT_THROW(unscaled_decimal_in(text, 2), BadCell);
 }
 
+TEST(Cells, ADecimalsDigitsComeFromItsType) {
+  const auto digits = [](const CellType& type) { return std::pair(type.precision, type.scale); };
+  EXPECT_EQ(digits(cell_type("DECIMAL(38, 18)")), std::pair(38, 18));
+  EXPECT_EQ(digits(cell_type("DECIMAL(5)")), std::pair(5, 0));
+  EXPECT_EQ(digits(cell_type("DECIMAL")), std::pair(10, 0));
+  EXPECT_EQ(digits(cell_type("MAP<INT,DECIMAL(7,2)>").parts.at(1)), std::pair(7, 2));
+}
+
 TEST(Cells, TimestampsAreMovedToUtc) {
   const std::vector<std::pair<std::string_view, std::string_view>> cases{
       {"2021-06-15T12:34:56.789-07:00", "2021-06-15 19:34:56.789"},
