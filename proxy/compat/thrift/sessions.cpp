@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include "grammar/text.h"
 #include "proxy/caller_text.h"
 #include "proxy/http/server_settings.h"
 #include "proxy/plain_text.h"
@@ -53,6 +54,12 @@ policy::Parameter parameter_of(const tcli::Parameter& given) {
   if (!given.type.empty()) parameter.type = given.type;
   if (parameter.type == "DECIMAL" && parameter.value) parameter.type = decimal_type_for(*parameter.value);
   return parameter;
+}
+
+// Their values travel in a field that is not read, so they would pass for NULL.
+bool is_nested(const policy::Parameter& parameter) {
+  const std::string type = sql::ascii_upper_case(parameter.type);
+  return type.starts_with("ARRAY") || type.starts_with("MAP") || type.starts_with("STRUCT");
 }
 
 // What Databricks gives for a statement that has no result.
@@ -141,6 +148,8 @@ Task<Outcome<Submitted>> Sessions::run(const Call& call, Session& session, const
   if (!applied) co_return std::unexpected(applied.error());
   std::vector<policy::Parameter> given;
   std::ranges::transform(request.parameters, std::back_inserter(given), parameter_of);
+  if (std::ranges::any_of(given, is_nested))
+    co_return bad_request("A parameter cannot be an array, a map or a struct.");
   auto parameters = name_parameters(std::move(given));
   if (!parameters) co_return std::unexpected(parameters.error());
 

@@ -239,6 +239,7 @@ def test_node(server):
     steps = {
         "named": {"sql": "SELECT :a + 1 AS a, :b AS b, :c AS c", "namedParameters": {"a": 1, "b": True, "c": None}},
         "typed": {"sql": "SELECT ? AS a", "typedParameters": [{"type": "DECIMAL", "value": "1.25"}]},
+        "nested": {"sql": "SELECT ? AS a", "typedParameters": [{"type": "ARRAY", "value": "1"}]},
         "initial": {"sql": "SELECT DISTINCT region FROM customers"},
         "use": {"sql": "USE logistics"},
         "paged": {"sql": "SELECT id FROM range(250) ORDER BY id", "maxRows": 100},
@@ -257,6 +258,7 @@ def test_node(server):
     got = dict(zip(steps, server.node(list(steps.values()), initialSchema="crm"), strict=True))
     assert got["named"] == [{"a": 2, "b": True, "c": None}]
     assert got["typed"] == [{"a": 1.25}]
+    assert "cannot be an array" in got["nested"]["error"]
     assert (got["initial"], got["use"], got["not direct"]) == ([{"region": "EU"}], [], [{"some": True}])
     assert got["paged"] == [{"id": number} for number in range(250)]
     assert "Refused (read_only)" in got["refused"]["error"] and got["refused"] == got["refused later"]
