@@ -20,3 +20,5 @@ tests:
   - {sql: SELECT ssn FROM samples.crm.customers, rule: column}
   - {sql: SELECT (SELECT max(salary) FROM samples.hr.salaries), rule: table}
   - {sql: DELETE FROM shipments, rule: read_only}
+  - {tool: late_shipments, tables: [samples.logistics.carriers, samples.logistics.shipments]}
+  - {tool: describe_uc_table, verdict: allow}

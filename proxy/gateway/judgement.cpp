@@ -10,22 +10,6 @@ namespace {
 
 constexpr std::size_t longest_text_in_place = 16'384;
 
-// A replay needs a table's columns to try a new mask on it. Once in a while is enough, and keeps records short.
-std::set<policy::ObjectName> tables_to_describe(Gateway::Parts& parts, const policy::CatalogFacts& facts) {
-  std::set<policy::ObjectName> due;
-  if (facts.tables.empty()) return due;
-  const auto now = Clock::now();
-  const std::scoped_lock lock(parts.described_mutex);
-  for (const auto& [name, table] : facts.tables) {
-    if (!table) continue;
-    const auto [last, is_new] = parts.described.try_emplace(name, now);
-    if (!is_new && now - last->second < std::chrono::hours(1)) continue;
-    last->second = now;
-    due.insert(name);
-  }
-  return due;
-}
-
 // The caller's parameters, and those that the policy added.
 std::vector<policy::Parameter> all_parameters(const SqlRequest& request,
                                               std::span<const policy::ApprovedStatement> approved) {
@@ -83,6 +67,21 @@ Task<Outcome<>> fetch_facts(Warehouse& warehouse, const Call& call, const policy
     facts.functions[name] = *function;
   }
   co_return Outcome<>();
+}
+
+std::set<policy::ObjectName> tables_to_describe(Gateway::Parts& parts, const policy::CatalogFacts& facts) {
+  std::set<policy::ObjectName> due;
+  if (facts.tables.empty()) return due;
+  const auto now = Clock::now();
+  const std::scoped_lock lock(parts.described_mutex);
+  for (const auto& [name, table] : facts.tables) {
+    if (!table) continue;
+    const auto [last, is_new] = parts.described.try_emplace(name, now);
+    if (!is_new && now - last->second < std::chrono::hours(1)) continue;
+    last->second = now;
+    due.insert(name);
+  }
+  return due;
 }
 
 policy::Namespace stated_namespace(policy::Namespace in_file, const policy::Namespace& asked) {

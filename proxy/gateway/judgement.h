@@ -24,6 +24,9 @@ Task<> work_on(const std::string& sql, std::function<void()> job);
 Task<Outcome<>> fetch_facts(Warehouse& warehouse, const Call& call, const policy::FactsNeeded& needed,
                             policy::CatalogFacts& facts);
 
+// A replay needs a table's columns to try a new mask on it. Once in a while is enough, and keeps records short.
+std::set<policy::ObjectName> tables_to_describe(Gateway::Parts& parts, const policy::CatalogFacts& facts);
+
 // Refuses SQL that the caller wrote unless it has a tool for that.
 void require_right_to_sql(policy::Decision& decision, const policy::Access& access, Author author);
 

@@ -63,10 +63,11 @@ void read_table_fact(const json::object& fact, const ObjectName& name, policy::C
 }
 
 // A walk through the catalog looks only into what the listing above showed, so a narrower policy would just shorten it.
-// The two tools that describe a namespace list its parent only to find its comment.
+// The two tools that describe a namespace list its parent only to find its comment; Thrift walks under their names.
 void read_lookups(const json::object& record, Step& step) {
   const std::vector<std::string> lookups = texts_of(record, "lookups");
-  const bool names_its_namespace = is_one_of(text_of(record, "tool"), {"describe_uc_catalog", "describe_uc_schema"});
+  const bool names_its_namespace = text_of(record, "entrance") != "thrift" &&
+                                   is_one_of(text_of(record, "tool"), {"describe_uc_catalog", "describe_uc_schema"});
   const auto was_listed = [&](const std::string& parent) {
     return !names_its_namespace && std::ranges::binary_search(lookups, parent);
   };

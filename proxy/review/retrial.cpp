@@ -6,6 +6,7 @@
 
 #include "proxy/gateway/judgement.h"
 #include "proxy/identity/identity_settings.h"
+#include "proxy/review/declared_tools.h"
 #include "proxy/review/stand_ins.h"
 
 namespace sluice::proxy::review {
@@ -127,7 +128,8 @@ Trial try_as(const Access& access, const PastStep& past, Step step, const FactSo
 
 }  // namespace
 
-Retrial retry(const PastStep& past, const Settings& settings, const CatalogFacts& more_facts) {
+Retrial retry(PastStep past, const Settings& settings, const CatalogFacts& more_facts) {
+  const bool is_whole = fit_to_tools(*settings.tools, past);
   const Standing standing = standing_of(past, settings);
   Retrial retrial{.access = standing.access};
   if (!standing.is_known) {
@@ -146,6 +148,10 @@ Retrial retry(const PastStep& past, const Settings& settings, const CatalogFacts
         retrial.trial.reason = "It is not known whether this caller has an attribute that a rule needs.";
       }
     }
+  }
+  if (!is_whole && retrial.trial.verdict == Verdict::allow) {
+    retrial.trial.verdict = Verdict::undetermined;
+    retrial.trial.reason = "It is not known which table this tool's index copies.";
   }
   if (retrial.trial.tables.empty()) retrial.trial.tables = past.tables;
   // The very same file needs no guessing.

@@ -21,7 +21,7 @@ struct Retrial {
 };
 
 // `more_facts` fills the gaps in the step's own.
-Retrial retry(const PastStep& past, const Settings& settings, const policy::CatalogFacts& more_facts);
+Retrial retry(PastStep past, const Settings& settings, const policy::CatalogFacts& more_facts);
 
 // So that the catalog is asked of each object once, whatever it answers.
 class Questions {

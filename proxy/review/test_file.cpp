@@ -9,7 +9,9 @@
 #include "proxy/gateway/judgement.h"
 #include "proxy/plain_text.h"
 #include "proxy/review/clauses.h"
+#include "proxy/review/declared_tools.h"
 #include "proxy/review/test_facts.h"
+#include "proxy/tools/declared.h"
 
 namespace sluice::proxy::review {
 namespace {
@@ -62,18 +64,17 @@ std::shared_ptr<const Access> read_actor(const Setting& test, const std::optiona
 
 Step read_step(const Setting& test, const Settings& settings) {
   Step step{.path = text_under(test, "path")};
-  if (const auto sql = test.find("sql")) {
-    step.statement = {.sql = sql->text(),
-                      .defaults = completed_namespace(settings.defaults, {"main", "default"}),
-                      .mask_key = "unused"};
+  auto sql = test.find("sql").transform([](const Setting& value) { return value.text(); });
+  if (const auto tool = test.find("tool")) {
+    const auto declared = settings.tools->by_name.find(tool->text());
+    const bool is_declared = declared != settings.tools->by_name.end();
+    // A misspelt tool would be refused, and pass a test that expects that.
+    if (!is_declared && !policy::is_built_in_tool(tool->text())) tool->fail("there is no tool `" + tool->text() + "`");
+    step.tools = {{tool->text()}};
+    step.is_callers_sql = !is_declared;
+    if (is_declared && !sql) sql = sql_of(declared->second);
   }
-  const auto tool = test.find("tool");
-  if (!tool) return step;
-  // A misspelt tool would be refused, and pass a test that expects that.
-  const auto lists_it = [&](const auto& role) { return role.second->tools.contains(tool->text()); };
-  if (!policy::is_built_in_tool(tool->text()) && std::ranges::none_of(settings.policy.roles(), lists_it))
-    tool->fail("Sluice has no tool `" + tool->text() + "`, and no role lists one");
-  step.tools = {{tool->text()}};
+  if (sql) step.statement = {*sql, {}, completed_namespace(settings.defaults, {"main", "default"}), "unused"};
   return step;
 }
 

@@ -19,6 +19,14 @@ Task<std::map<policy::ObjectName, Signature>> describe_functions(Gateway& gatewa
 Task<Outcome<ResultSet>> search_index(Gateway& gateway, const Call& call, const Retriever& retriever, std::string query,
                                       std::uint64_t results);
 
+// The rules of a search that need no warehouse: on the index's name, and on `table`, its source or else itself.
+std::optional<policy::Refusal> judge_index_name(const policy::Access& access, const Retriever& retriever);
+std::optional<policy::Refusal> judge_index(const policy::Access& access, const Retriever& retriever,
+                                           const policy::ObjectName& table,
+                                           const std::vector<std::string>& searched_columns);
+
+// In normal form, if it is open and lies in a volume. Databricks takes dbfs:/Volumes for /Volumes.
+std::optional<std::string> open_volume_path(const policy::Access& access, std::string_view given);
 Task<Outcome<std::string>> list_volume(Gateway& gateway, const Call& call, std::string path, std::string page_token);
 Task<Outcome<std::string>> read_volume(Gateway& gateway, const Call& call, std::string path, std::uint64_t offset);
 

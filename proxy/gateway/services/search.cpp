@@ -18,38 +18,45 @@ policy::Refusal refuse_search(Rule rule, std::string_view cause) {
   return {rule, "This index " + std::string(cause) + ".", "Use another tool."};
 }
 
+policy::Refusal refuse_closed_index() { return refuse_search(Rule::table, "holds data that you may not read"); }
+
 std::optional<policy::Refusal> judge_protections(const policy::Access& access, const policy::ObjectName& table,
-                                                 const Retriever& retriever, const SearchIndex& index) {
+                                                 const Retriever& retriever,
+                                                 const std::vector<std::string>& searched_columns) {
   if (!access.filters_on(table).empty()) return refuse_search(Rule::table, "holds rows that are filtered for you");
   const auto is_masked = [&](const std::string& column) { return access.mask_of(table, column).has_value(); };
   // The order of the matches tells of the embedded text, even if that is not returned.
-  const bool searches_masked = index.searched_columns.empty() ? access.is_protected(table)
-                                                              : std::ranges::any_of(index.searched_columns, is_masked);
+  const bool searches_masked =
+      searched_columns.empty() ? access.is_protected(table) : std::ranges::any_of(searched_columns, is_masked);
   if (!searches_masked && std::ranges::none_of(retriever.columns, is_masked)) return std::nullopt;
   return refuse_search(Rule::column, "returns or searches a column that is masked or closed to you");
 }
 
+// What the decision rested on, for its record.
+struct SearchGrounds {
+  std::vector<std::string> tables, searched_columns;
+  policy::CatalogFacts facts;
+};
+
 // The columns to ask for, with their types where those are known.
-Task<Outcome<std::vector<ResultColumn>>> judge_search(Look& look, const Retriever& retriever,
-                                                      std::vector<std::string>& tables) {
+Task<Outcome<std::vector<ResultColumn>>> judge_search(Look& look, const Retriever& retriever, SearchGrounds& grounds) {
   const policy::Access& access = *look.call.access;
-  const policy::Refusal closed = refuse_search(Rule::table, "holds data that you may not read");
-  if (access.denies(retriever.index)) co_return std::unexpected(closed);
+  const policy::Refusal closed = refuse_closed_index();
+  if (auto refusal = judge_index_name(access, retriever)) co_return std::unexpected(*refusal);
   const auto index = co_await wait_for(look.call, look.services->index(retriever.index, look.errand));
   if (!index) co_return std::unexpected(index.error());
 
   const policy::ObjectName table = (*index)->source.value_or(retriever.index);
-  tables = {policy::dotted(table)};
-  if (!access.may_read(table)) co_return std::unexpected(closed);
-  for (const policy::ObjectName* copy : {&table, &retriever.index}) {
-    if (auto refusal = judge_protections(access, *copy, retriever, **index)) co_return std::unexpected(*refusal);
-  }
+  grounds = {{policy::dotted(table)}, (*index)->searched_columns};
+  if (auto refusal = judge_index(access, retriever, table, grounds.searched_columns))
+    co_return std::unexpected(*refusal);
 
   std::vector<ResultColumn> known = (*index)->columns;
   if ((*index)->source) {
     // The source may be a view, or have rules that no longer fit its columns.
     const SqlRequest read{.sql = "SELECT 1 FROM " + policy::quoted(table), .author = Author::tool};
     const Judgement judgement = co_await judge(look.gateway, look.gateway.parts(), look.call, read);
+    grounds.facts = judgement.facts;
     if (judgement.failure) {
       co_return std::unexpected(std::holds_alternative<Fault>(*judgement.failure) ? *judgement.failure : closed);
     }
@@ -68,12 +75,28 @@ Task<Outcome<std::vector<ResultColumn>>> judge_search(Look& look, const Retrieve
 
 }  // namespace
 
+std::optional<policy::Refusal> judge_index_name(const policy::Access& access, const Retriever& retriever) {
+  return access.denies(retriever.index) ? std::optional(refuse_closed_index()) : std::nullopt;
+}
+
+std::optional<policy::Refusal> judge_index(const policy::Access& access, const Retriever& retriever,
+                                           const policy::ObjectName& table,
+                                           const std::vector<std::string>& searched_columns) {
+  if (auto refusal = judge_index_name(access, retriever)) return refusal;
+  if (!access.may_read(table)) return refuse_closed_index();
+  if (auto refusal = judge_protections(access, table, retriever, searched_columns)) return refusal;
+  return judge_protections(access, retriever.index, retriever, searched_columns);
+}
+
 Task<Outcome<ResultSet>> search_index(Gateway& gateway, const Call& call, const Retriever& retriever, std::string query,
                                       std::uint64_t results) {
-  std::vector<std::string> tables;
-  Look look(gateway, call,
-            [&](Record& record) { record.text("index", policy::dotted(retriever.index)).list("tables", tables); });
-  const auto columns = co_await judge_search(look, retriever, tables);
+  SearchGrounds grounds;
+  Look look(gateway, call, [&](Record& record) {
+    record.text("index", policy::dotted(retriever.index)).list("tables", grounds.tables);
+    record.list("searched_columns", grounds.searched_columns);
+    add_facts(record, call, grounds.facts, tables_to_describe(gateway.parts(), grounds.facts));
+  });
+  const auto columns = co_await judge_search(look, retriever, grounds);
   const auto cap = co_await look.begin(failure_of(columns));
   if (!cap) co_return std::unexpected(cap.error());
 
@@ -87,7 +110,7 @@ Task<Outcome<ResultSet>> search_index(Gateway& gateway, const Call& call, const 
   }
   const Outcome<> ended = co_await look.end(*matches);
   if (!ended) co_return std::unexpected(ended.error());
-  gateway.parts().metrics.count_table_read(call.access->principal(), tables.front());
+  gateway.parts().metrics.count_table_read(call.access->principal(), grounds.tables.front());
   co_return matches;
 }
 

@@ -22,14 +22,6 @@ std::string_view without_scheme(std::string_view path) {
   return path.substr(path.starts_with(dbfs_scheme) ? dbfs_scheme.size() : 0);
 }
 
-// In normal form, if it is open and lies in a volume. Databricks takes dbfs:/Volumes for /Volumes.
-std::optional<std::string> open_volume_path(const policy::Access& access, std::string_view given) {
-  const std::string bare(without_scheme(given));
-  const auto path = access.open_path(bare).or_else([&] { return access.open_path(std::string(dbfs_scheme) + bare); });
-  if (!path || !without_scheme(*path).starts_with(volumes_root)) return std::nullopt;
-  return std::string(without_scheme(*path));
-}
-
 policy::Refusal refuse_volume_path(const policy::Access& access) {
   std::string open;
   for (const std::string& prefix : access.path_prefixes()) {
@@ -103,6 +95,13 @@ std::string reason_not_text(std::string_view bytes, std::uint64_t offset) {
 }
 
 }  // namespace
+
+std::optional<std::string> open_volume_path(const policy::Access& access, std::string_view given) {
+  const std::string bare(without_scheme(given));
+  const auto path = access.open_path(bare).or_else([&] { return access.open_path(std::string(dbfs_scheme) + bare); });
+  if (!path || !without_scheme(*path).starts_with(volumes_root)) return std::nullopt;
+  return std::string(without_scheme(*path));
+}
 
 Task<Outcome<std::string>> list_volume(Gateway& gateway, const Call& call, std::string path, std::string page_token) {
   VolumeLook look(gateway, call, std::move(path));

@@ -7,6 +7,7 @@ import json
 import pytest
 from driver import POST
 from stand_in import faults
+from stand_in.genie import Query
 
 COLUMNS = """statement_id STRING, start_time TIMESTAMP, executed_by STRING, executed_as STRING,
     client_application STRING, statement_text STRING, query_source STRUCT<genie_space_id: STRING>,
@@ -118,3 +119,22 @@ def test_nothing_is_claimed_of_the_time_whose_records_are_deleted(driver, histor
     history(row("before", start_time=ago(hours=2)))
     found = reconcile(driver, "--identity", USER, "--dir", "replica", status=0)
     assert "earlier ones are deleted" in found["notes"][0]
+
+
+def test_genie_may_run_statements_for_a_recorded_question(driver, workspace, history):
+    space = {"genie_space": "01ef0001", "description": "Sales"}
+    driver.configure(sections={"tools": {"ask": space}}, tools=["ask"])
+    workspace.genie.spaces = {"01ef0001"}
+    reported = Query("SELECT 1")
+    workspace.genie.will_say(reported, "One.")
+    with driver.client() as client:
+        client.call("ask", question="How many?")
+    in_space, in_another = ({"query_source": {"genie_space_id": name}} for name in ("01ef0001", "01ef0002"))
+    history(
+        row(f"statement-{reported.id}"),
+        row("a draft", **in_space),
+        row("before the question", start_time=ago(minutes=30), **in_space),
+        row("another space", **in_another),
+    )
+    found = reconcile(driver, "--identity", USER, status=1)
+    assert (found["by_genie"], ids(found)) == (2, ["before the question", "another space"])
