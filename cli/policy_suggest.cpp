@@ -19,6 +19,13 @@ bool fits_a_line(const boost::json::array& items) {
   return width < 80;
 }
 
+// A block keeps a saved query's lines, but only one that ends in a single line break is read back the same.
+bool suits_a_block(std::string_view text) {
+  const auto is_control = [](unsigned char c) { return c < ' ' && c != '\n'; };
+  return text.ends_with('\n') && !text.ends_with("\n\n") && text.front() > ' ' &&
+         std::ranges::none_of(text, is_control);
+}
+
 void emit(YAML::Emitter& out, const boost::json::value& value) {
   if (const auto* entries = value.if_object()) {
     out << (entries->empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
@@ -29,7 +36,9 @@ void emit(YAML::Emitter& out, const boost::json::value& value) {
     for (const boost::json::value& item : *items) emit(out, item);
     out << YAML::EndSeq;
   } else if (value.is_string()) {
-    out << std::string(value.get_string());
+    const std::string_view text = value.get_string();
+    if (suits_a_block(text)) out << YAML::Literal;
+    out << std::string(text);
   } else {
     out << YAML::Null;
   }

@@ -20,13 +20,16 @@ TEST(NameSet, FindsWhatTryingEveryPatternFinds) {
     NameSet set;
     std::vector<ObjectName> patterns(8);
     const std::vector<Clause> clauses(patterns.size());
-    for (std::size_t i = 0; i < patterns.size(); ++i) set.add(patterns[i] = {part("ab*"), part("ab*"), part("ab*")}, &clauses[i]);
+    for (std::size_t i = 0; i < patterns.size(); ++i)
+      set.add(patterns[i] = {part("ab*"), part("ab*"), part("ab*")}, &clauses[i]);
     for (int tries = 0; tries < 100; ++tries) {
       const ObjectName name{part("ab"), part("ab"), part("aab*")};
       const auto holds_schema = [&](const ObjectName& pattern) {
         return glob_matches(pattern.catalog, name.catalog) && glob_matches(pattern.schema, name.schema);
       };
-      const auto holds = [&](const ObjectName& pattern) { return holds_schema(pattern) && glob_matches(pattern.name, name.name); };
+      const auto holds = [&](const ObjectName& pattern) {
+        return holds_schema(pattern) && glob_matches(pattern.name, name.name);
+      };
       ASSERT_EQ(set.find_within(name.catalog, name.schema) != nullptr, std::ranges::any_of(patterns, holds_schema));
       const Clause* found = set.find(name);
       ASSERT_EQ(found != nullptr, std::ranges::any_of(patterns, holds));

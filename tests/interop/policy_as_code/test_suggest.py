@@ -112,3 +112,12 @@ def test_no_token_can_claim_a_new_role(team):
     assert tight["roles"]["reader"]["tables"]["allow"] == [CARRIERS]
     assert tight["principals"]["ann"]["roles"] == ["reader-restrictions", "ann-uses"]
     assert tight["roles"]["reader-restrictions"] == {"tables": {"deny": ["samples.hr.*"]}, "tools": [], **RESTRICTIONS}
+
+
+def test_other_sections_are_copied_whole(team):
+    texts = ["SELECT 1\n  + 2 -- é\n", " SELECT 1\n", "SELECT '\t'\n\n", "SELECT\n1"]
+    words = ["null", "*", "a: b # c", "~\n"]
+    tools = {f"t{n}": {"sql": sql, "description": word} for n, (sql, word) in enumerate(zip(texts, words, strict=True))}
+    team.forge([{"sql": "SELECT 1"}])
+    tight = team.suggest(policy(tools=tools, shadow="gone.yaml"))
+    assert tight["tools"] == tools and "shadow" not in tight

@@ -14,7 +14,8 @@ namespace {
 
 void expect_same_decision(const std::string& text) {
   static const auto access =
-      testing::policy_of("{version: 1, roles: {r: {tables: {allow: ['*']}, history: true}}, principals: {p: {roles: r}}}")
+      testing::policy_of(
+          "{version: 1, roles: {r: {tables: {allow: ['*']}, history: true}}, principals: {p: {roles: r}}}")
           .default_principal();
   const std::string shape = sql::without_literals(text);
   // These name things by literals.
