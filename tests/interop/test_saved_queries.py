@@ -24,7 +24,7 @@ def test_the_demo_has_one(sluice, client):
 def test_a_role_may_have_them_alone_and_they_follow_a_reload(sluice, tmp_path):
     customer = {
         "description": "Customers by name",
-        "sql": "SELECT name, phone FROM samples.crm.customers WHERE name = :name AND (:id IS NULL OR customer_id = :id)",
+        "sql": "SELECT name, phone FROM crm.customers WHERE name = :name AND (:id IS NULL OR customer_id = :id)",
         "parameters": {"name": "STRING", "id": {"type": "BIGINT", "optional": True}},
     }
     pay = {"description": "Pay", "sql": "SELECT * FROM samples.hr.salaries"}

@@ -104,6 +104,21 @@ def test_the_store_forgets_old_conversations_and_is_not_read_in_a_later_format(d
     assert len(workspace.seen(ASK)) == 1
 
 
+def test_a_store_of_version_1_opens_whole(driver, genie):
+    store_file(driver).parent.mkdir(parents=True)
+    edit_store(driver, Path(__file__).with_name("conversations_v1.sql").read_text())
+    genie.conversations["upstream"] = {}
+    with driver.client() as client:
+        turns = client.call("get_conversation_history", conversation_id="c1")["turns"]
+        client.call("ask_sales", question="Why?", conversation_id="c1")
+    assert [turn["status"] for turn in turns] == ["withheld", "failed", "completed"]
+    last = turns[-1]
+    assert (last["text"], last["parameters"], last["rows"]) == ("It is 12.50.", {"id": "7"}, [[12.5]])
+    assert (last["suggested_questions"], last["asked_at"]) == (["And 8?"], "2026-01-01T00:00:00Z")
+    assert genie.questions == [("upstream", "Why?")]
+    assert stat.S_IMODE(store_file(driver).stat().st_mode) == 0o600
+
+
 def test_a_long_history_keeps_to_its_budget(driver, workspace, genie):
     configure(driver, workspace, limits={"bytes": "6KB"})
     with driver.client() as client:
