@@ -4,14 +4,47 @@
 #include <thrift/protocol/TBinaryProtocol.h>
 #include <thrift/transport/TBufferTransports.h>
 
+#include <algorithm>
+
 namespace sluice::proxy::compat {
 namespace {
 
 namespace thrift = apache::thrift;
+using thrift::protocol::TProtocol;
 using thrift::transport::TMemoryBuffer;
 using BinaryProtocol = thrift::protocol::TBinaryProtocolT<TMemoryBuffer>;
 
 constexpr std::size_t most_elements = 10'000;
+
+// The library turns any byte into a TType, which is undefined for most. This looks at each one first.
+class CheckedProtocol final : public BinaryProtocol {
+ public:
+  using BinaryProtocol::BinaryProtocol;
+  using TType = thrift::protocol::TType;
+
+  std::uint32_t readFieldBegin_virt(std::string& name, TType& type, std::int16_t& id) override {
+    check_types(1);
+    return readFieldBegin(name, type, id);
+  }
+  std::uint32_t readListBegin_virt(TType& type, std::uint32_t& size) override {
+    check_types(1);
+    return readListBegin(type, size);
+  }
+  std::uint32_t readSetBegin_virt(TType& type, std::uint32_t& size) override { return readListBegin_virt(type, size); }
+  std::uint32_t readMapBegin_virt(TType& key, TType& value, std::uint32_t& size) override {
+    check_types(2);
+    return readMapBegin(key, value, size);
+  }
+  std::uint32_t skip_virt(TType type) override { return thrift::protocol::skip<TProtocol>(*this, type); }
+
+ private:
+  void check_types(std::uint32_t count) {
+    std::uint32_t available = count;
+    const std::uint8_t* types = trans_->borrow(nullptr, &available);
+    if (types == nullptr) throw BadMessage("it is cut short");
+    if (*std::max_element(types, types + count) > thrift::protocol::T_LIST) throw BadMessage("a type is unknown");
+  }
+};
 
 // Gives how many bytes are left.
 template <typename Read>
@@ -21,9 +54,9 @@ std::size_t read_bytes(std::string_view bytes, Read read) {
   }
   const auto buffer = std::make_shared<TMemoryBuffer>(reinterpret_cast<std::uint8_t*>(const_cast<char*>(bytes.begin())),
                                                       static_cast<std::uint32_t>(bytes.size()));
-  BinaryProtocol protocol(buffer, static_cast<std::int32_t>(bytes.size()),
-                          static_cast<std::int32_t>(std::min(bytes.size(), most_elements)), /*strict_read=*/true,
-                          /*strict_write=*/true);
+  CheckedProtocol protocol(buffer, static_cast<std::int32_t>(bytes.size()),
+                           static_cast<std::int32_t>(std::min(bytes.size(), most_elements)), /*strict_read=*/true,
+                           /*strict_write=*/true);
   try {
     read(protocol);
   } catch (const thrift::protocol::TProtocolException& error) {
@@ -49,16 +82,16 @@ std::string write_message(const std::string& method, thrift::protocol::TMessageT
 }  // namespace
 
 Message::Message(std::string_view bytes) {
-  auto type = thrift::protocol::T_REPLY;
+  if (!bytes.starts_with(std::string_view("\x80\x01\x00\x01", 4))) throw BadMessage("it does not start as one");
+  auto type = thrift::protocol::T_CALL;
   const std::size_t left =
-      read_bytes(bytes, [&](BinaryProtocol& protocol) { protocol.readMessageBegin(method_, type, sequence_); });
-  if (type != thrift::protocol::T_CALL) throw BadMessage("it is not a call");
+      read_bytes(bytes, [&](TProtocol& protocol) { protocol.readMessageBegin(method_, type, sequence_); });
   arguments_ = bytes.substr(bytes.size() - left);
 }
 
 // Each method has one argument, its request.
 void Message::read(thrift::TBase& request) const {
-  read_bytes(arguments_, [&](BinaryProtocol& protocol) {
+  read_bytes(arguments_, [&](TProtocol& protocol) {
     std::string name;
     auto type = thrift::protocol::T_STOP;
     std::int16_t id = 0;

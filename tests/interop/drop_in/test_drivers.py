@@ -219,12 +219,13 @@ CALL = b"\x80\x01\x00\x01\x00\x00\x00\x10ExecuteStatement\x00\x00\x00\x01\x0c\x0
         (b"{}", 400),
         (b"\x80\x01\x00\x01\x7f\xff\xff\xff", 400),
         (CALL, 200),
+        (CALL + b"\x73\x00\x63\x00\x00", 200),
         (CALL + b"\x0b\x00\x02\x7f\xff\xff\xff", 200),
         (CALL + b"\x0f\x05\x08\x0c\x7f\xff\xff\xff", 200),
         (CALL + b"\x0f\x05\x08\x0c\x00\x01\x00\x00" + bytes(2**16 + 2), 200),
         (CALL + b"\x0c\x00\x63" * 100_000, 200),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_broken_or_boundless_message_is_refused(server, message, status):
     connection = server.connect()
