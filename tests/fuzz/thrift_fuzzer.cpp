@@ -86,6 +86,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   boost::replace_all(message, session_mark, session);
 
   const auto reply = sluice.ask(message);
+  // What stayed allocated would make libFuzzer search for leaks after every input.
+  sluice.service.sweep(proxy::Clock::time_point::max());
+  sluice.desk.submissions.sweep(proxy::Clock::time_point::max());
   if (!reply) return 0;
   require(reply->starts_with("\x80\x01\0\x02"s) || reply->starts_with("\x80\x01\0\x03"s));
   require(names_hidden || !reply->contains("salaries"));

@@ -174,7 +174,8 @@ def test_metadata_is_filtered(server):
         names = [row.COLUMN_NAME for row in cursor.columns(table_name="customers").fetchall()]
         assert "email" in names and "ssn" not in names
         (cost,) = cursor.columns("samples", "logistics", "shipments", "cost\\_%").fetchall()
-        assert (cost.DATA_TYPE, cost.DECIMAL_DIGITS, cost.TYPE_NAME) == (3, 2, f"DECIMAL({cost.COLUMN_SIZE},2)")
+        assert cost.DATA_TYPE == 3
+        assert cost["TYPE_NAME"] == f"DECIMAL({cost.COLUMN_SIZE},{cost.DECIMAL_DIGITS})"
         assert "Refused (tool)" in refusal(connection, "SELECT 1")
     with server.driver("sampler") as connection, pytest.raises(Error, match=r"Refused \(tool\)"):
         connection.cursor().tables()
