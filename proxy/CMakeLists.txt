@@ -13,8 +13,8 @@ find_library(THRIFT_LIBRARY thrift REQUIRED)
 set(generated ${PROJECT_BINARY_DIR}/embedded/sluice_proxy)
 add_custom_command(
   OUTPUT ${generated}/tcli_types.cpp ${generated}/tcli_types.h
-  COMMAND ${THRIFT_COMPILER} --gen cpp:moveable_types,no_default_operators -out ${generated}
-          ${CMAKE_CURRENT_SOURCE_DIR}/compat/thrift/tcli.thrift
+  COMMAND ${THRIFT_COMPILER} -nowarn --gen cpp:moveable_types,no_default_operators,no_ostream_operators
+          -out ${generated} ${CMAKE_CURRENT_SOURCE_DIR}/compat/thrift/tcli.thrift
   DEPENDS compat/thrift/tcli.thrift)
 add_custom_target(sluice_thrift_source DEPENDS ${generated}/tcli_types.cpp)
 add_dependencies(sluice_generated sluice_thrift_source)

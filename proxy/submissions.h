@@ -42,6 +42,10 @@ class Submissions {
   // Cancels it if it runs, and forgets its result.
   Task<Outcome<>> close(const Call& call, std::string handle);
 
+  // In place of `serve` and `fetch`, once, for a session's statement that has ended. It was admitted when it started,
+  // and the caller would lose its result if it were turned away now.
+  Task<Outcome<Submitted>> finish(const Call& call, std::string handle);
+
   // These tell nothing of any data, so they need no `serve`.
   // Whether the handle is the principal's, and this replica or the warehouse might know the statement.
   bool knows(const Call& call, std::string_view handle) const;

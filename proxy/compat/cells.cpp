@@ -1,13 +1,13 @@
 #include "proxy/compat/cells.h"
 
 #include <openssl/evp.h>
+#include <spdlog/fmt/compile.h>
 
 #include <algorithm>
 #include <array>
 #include <boost/json/parse.hpp>
 #include <charconv>
 #include <chrono>
-#include <cstdio>
 #include <ctime>
 #include <utility>
 
@@ -86,10 +86,19 @@ CellType type_from_tree(const sql::DataType& tree) {
 
 // Takes the number that the text starts with, and one character after it.
 int take_field(std::string_view& text) {
-  const std::size_t size = std::min(text.find_first_not_of("0123456789", 1), text.size());
-  const int field = number_in<int>(text.substr(0, size));
-  text.remove_prefix(std::min(size + 1, text.size()));
+  if (text.starts_with('+')) text.remove_prefix(1);
+  int field = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), field);
+  if (error != std::errc()) throw BadCell();
+  text = {end == text.end() ? end : end + 1, text.end()};
   return field;
+}
+
+// The size if there is none. The string's own search makes a library call for each character.
+template <char... Marks>
+std::size_t offset_of(std::string_view text) {
+  const auto found = std::ranges::find_if(text, [](char c) { return ((c == Marks) || ...); });
+  return static_cast<std::size_t>(found - text.begin());
 }
 
 std::chrono::seconds clock_time_in(std::string_view text) {
@@ -126,7 +135,7 @@ float float_in(std::string_view text) { return number_in<float>(text); }
 
 __int128 unscaled_decimal_in(std::string_view text, int scale) {
   const bool is_negative = text.starts_with('-');
-  const std::size_t exponent_at = std::min(text.find_first_of("eE"), text.size());
+  const std::size_t exponent_at = offset_of<'e', 'E'>(text);
   int shift = scale + (exponent_at < text.size() ? number_in<std::int16_t>(text.substr(exponent_at + 1)) : 0);
   __int128 unscaled = 0;
   int digits = 0;
@@ -160,15 +169,15 @@ std::int32_t days_in(std::string_view date) {
 }
 
 std::int64_t microseconds_in(std::string_view timestamp) {
-  const std::size_t time_at = timestamp.find_first_of("T ");
-  if (time_at == std::string_view::npos) throw BadCell();
+  const std::size_t time_at = offset_of<'T', ' '>(timestamp);
+  if (time_at == timestamp.size()) throw BadCell();
   std::string_view time = timestamp.substr(time_at + 1);
   std::chrono::seconds seconds = std::chrono::days(days_in(timestamp.substr(0, time_at)));
-  if (const std::size_t zone_at = time.find_first_of("Z+-"); zone_at != std::string_view::npos) {
+  if (const std::size_t zone_at = offset_of<'Z', '+', '-'>(time); zone_at < time.size()) {
     seconds += (time[zone_at] == '-' ? 1 : -1) * clock_time_in(time.substr(zone_at + 1));
     time = time.substr(0, zone_at);
   }
-  const std::size_t fraction_at = std::min(time.find('.'), time.size());
+  const std::size_t fraction_at = offset_of<'.'>(time);
   seconds += clock_time_in(time.substr(0, fraction_at));
   const __int128 total = __int128{seconds.count()} * 1'000'000 + unscaled_decimal_in(time.substr(fraction_at, 7), 6);
   if (total != static_cast<std::int64_t>(total)) throw BadCell();
@@ -192,11 +201,9 @@ std::string hive_timestamp(std::int64_t microseconds) {
   const std::time_t since_1970 = seconds.count();
   std::tm parts{};
   gmtime_r(&since_1970, &parts);
-  std::array<char, 96> buffer{};
-  std::snprintf(buffer.data(), buffer.size(), "%04d-%02d-%02d %02d:%02d:%02d.%06d", parts.tm_year + 1900,
-                parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
-                static_cast<int>((microseconds % 1'000'000 + 1'000'000) % 1'000'000));
-  std::string text = buffer.data();
+  std::string text = fmt::format(FMT_COMPILE("{:04}-{:02}-{:02} {:02}:{:02}:{:02}.{:06}"), parts.tm_year + 1900,
+                                 parts.tm_mon + 1, parts.tm_mday, parts.tm_hour, parts.tm_min, parts.tm_sec,
+                                 (microseconds % 1'000'000 + 1'000'000) % 1'000'000);
   text.resize(std::max(text.find_last_not_of('0') + 1, text.find('.') + 2));
   return text;
 }

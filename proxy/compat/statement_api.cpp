@@ -81,7 +81,10 @@ Task<http::Response> StatementApi::get(Call call, std::string id) {
   if (fetched) co_return statement_reply(id, fetched->rows);
   const Failure& failure = fetched.error();
   // Only the asking failed, so the caller must not take the statement for dead.
-  if (std::holds_alternative<Fault>(failure) && desk_.submissions.is_running(call, id)) co_return rest_error(failure);
+  const auto* refusal = std::get_if<policy::Refusal>(&failure);
+  if (refusal != nullptr ? refusal->rule == policy::Rule::rate : desk_.submissions.is_running(call, id)) {
+    co_return rest_error(failure);
+  }
   co_return is_fault(failure, FaultKind::not_found) ? closed_statement_reply(id, failure)
                                                     : failed_statement_reply(id, failure);
 }

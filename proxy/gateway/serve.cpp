@@ -6,6 +6,7 @@
 #include "proxy/gateway/records.h"
 #include "proxy/gateway/shadow.h"
 #include "proxy/plain_text.h"
+#include "proxy/submissions.h"
 
 namespace sluice::proxy {
 namespace {
@@ -16,10 +17,14 @@ policy::Refusal refuse_tool(std::string_view tool) {
           .hint = "Use one of the tools that are listed."};
 }
 
-Task<Outcome<>> admit_and_work(Gateway::Parts& parts, const Call& call, const Gateway::Work& work,
-                               Gateway::Right right) {
+// Whether the call is the rest of one that was admitted.
+enum class Turn { waits, had };
+
+Task<Outcome<>> admit_and_work(Gateway::Parts& parts, const Call& call, const Gateway::Work& work, Gateway::Right right,
+                               Turn turn) {
   try {
-    const auto admission = co_await wait_for(call, parts.limiter.admit(*call.access, call.stop));
+    Outcome<Admission> admission;
+    if (turn == Turn::waits) admission = co_await wait_for(call, parts.limiter.admit(*call.access, call.stop));
     if (!admission) co_return std::unexpected(admission.error());
     if (right == Gateway::Right::tool && !call.access->may_use_tool(call.tool)) {
       co_return std::unexpected(refuse_tool(call.tool));
@@ -44,6 +49,31 @@ void count(Metrics& metrics, const Call& call, const Failure* failure) {
   metrics.count_call(principal, tool, refusal != nullptr ? "refused" : fault != nullptr ? "error" : "ok");
 }
 
+Task<Outcome<>> serve_call(Gateway::Parts& parts, const Call& call, std::string arguments_json, Gateway::Work work,
+                           Gateway::Right right, Turn turn) {
+  call.visit = std::make_shared<Visit>();
+  Visit& visit = *call.visit;
+  visit.arguments = std::move(arguments_json);
+  visit.needs_tool = right == Gateway::Right::tool;
+
+  Outcome<> outcome = co_await admit_and_work(parts, call, work, right, turn);
+
+  if (!visit.has_record || !visit.lookups.empty() || (!outcome && !visit.has_record_of_failure)) {
+    Record record = call_record(call, failure_of(outcome), Clock::now() - visit.start);
+    const Outcome<> recorded = co_await parts.audit.append(std::move(record), Durability::written);
+    if (!recorded) outcome = recorded;
+  }
+  if (call.settings->shadow) co_await judge_in_shadow(parts, call);
+  count(parts.metrics, call, failure_of(outcome));
+  parts.metrics.time_proxy(Clock::now() - visit.start - visit.waited);
+  co_return outcome;
+}
+
+Task<Outcome<>> fetch_into(Outcome<Submitted>& fetched, Task<Outcome<Submitted>> fetch) {
+  fetched = co_await std::move(fetch);
+  co_return fetched.transform([](const Submitted&) {});
+}
+
 }  // namespace
 
 Gateway::Gateway(Warehouse& warehouse, AuditLog& audit, Limiter& limiter, Metrics& metrics, GatewayKeys keys)
@@ -53,22 +83,16 @@ Gateway::Gateway(Warehouse& warehouse, AuditLog& audit, Limiter& limiter, Metric
 Gateway::~Gateway() = default;
 
 Task<Outcome<>> Gateway::serve(const Call& call, std::string arguments_json, Work work, Right right) {
-  call.visit = std::make_shared<Visit>();
-  Visit& visit = *call.visit;
-  visit.arguments = std::move(arguments_json);
-  visit.needs_tool = right == Right::tool;
+  return serve_call(*parts_, call, std::move(arguments_json), std::move(work), right, Turn::waits);
+}
 
-  Outcome<> outcome = co_await admit_and_work(*parts_, call, work, right);
-
-  if (!visit.has_record || !visit.lookups.empty() || (!outcome && !visit.has_record_of_failure)) {
-    Record record = call_record(call, failure_of(outcome), Clock::now() - visit.start);
-    const Outcome<> recorded = co_await parts_->audit.append(std::move(record), Durability::written);
-    if (!recorded) outcome = recorded;
-  }
-  if (call.settings->shadow) co_await judge_in_shadow(*parts_, call);
-  count(parts_->metrics, call, failure_of(outcome));
-  parts_->metrics.time_proxy(Clock::now() - visit.start - visit.waited);
-  co_return outcome;
+Task<Outcome<Submitted>> Submissions::finish(const Call& call, std::string handle) {
+  Outcome<Submitted> fetched;
+  Gateway::Work work = [&] { return fetch_into(fetched, fetch(call, handle, Clock::duration::zero())); };
+  const Outcome<> served =
+      co_await serve_call(gateway_.parts(), call, "{}", std::move(work), Gateway::Right::tool, Turn::had);
+  if (!served) co_return std::unexpected(served.error());
+  co_return fetched;
 }
 
 Visit& visit_of(const Call& call) {

@@ -1,5 +1,7 @@
 #include "proxy/compat/thrift/operations.h"
 
+#include <atomic>
+
 namespace sluice::proxy::compat {
 namespace {
 
@@ -85,6 +87,7 @@ class Operations::Operation {
   const std::string session;
   const std::string handle;
   const Layout layout;
+  std::atomic<bool> is_collected = false;
 
  private:
   std::mutex mutex_;
@@ -130,8 +133,12 @@ Task<Outcome<Operations::Shared>> Operations::find(const Call& call, const tcli:
 Task<> Operations::follow(const Call& call, const Shared& operation) {
   if (operation->end() != nullptr) co_return;
   if (co_await desk_.submissions.still_runs_here(call, operation->handle, time_to_hold)) co_return;
-  const auto work = [&] { return desk_.submissions.fetch(call, operation->handle, time_to_hold); };
-  operation->note(co_await desk_.serve<Submitted>(call, "{}", work));
+  if (operation->is_collected.exchange(true)) {
+    // Another call is about to note its end.
+    co_await sleep_for(std::chrono::milliseconds(10), std::stop_token());
+    co_return;
+  }
+  operation->note(co_await desk_.submissions.finish(call, operation->handle));
   // It has grown.
   const std::string& principal = call.access->principal();
   if (open_.find(principal, operation->id)) {

@@ -161,6 +161,12 @@ def test_cancel_and_close_stop_a_statement(server, connection):
     server.wait_for_statements(0)
 
 
+def test_a_slow_statement_is_one_call(serve):
+    with serve(config_with({"ann": analyst(calls="2/day", time="1500ms")})) as server, server.driver() as connection:
+        assert "Refused (timeout)" in refusal(connection, ENDLESS)
+        assert "Refused (rate)" in refusal(connection, "SELECT 1")
+
+
 def test_metadata_is_filtered(server):
     with server.driver("browser") as connection, connection.cursor() as cursor:
         assert [tuple(row) for row in cursor.catalogs().fetchall()] == [("samples",)]

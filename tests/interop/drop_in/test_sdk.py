@@ -138,15 +138,18 @@ def test_each_fetch_is_judged_and_charged_again(serve):
 
 
 def test_nothing_makes_the_sdk_try_again(serve):
-    with serve(config_with({"ann": analyst(calls="2/day")})) as server:
+    with serve(config_with({"ann": analyst(calls="3/day")})) as server:
         client = server.sdk()
         with pytest.raises(errors.PermissionDenied):
             client.api_client.do("GET", "/api/2.0/ClusterNotReadyException")
         client.catalogs.get("samples")
+        last = run(server, "SELECT 1")
+        with pytest.raises(errors.ResourceExhausted):
+            client.statement_execution.get_statement(last.statement_id)
         with pytest.raises(errors.ResourceExhausted, match=r"Refused \(rate\)"):
             client.catalogs.get("samples")
         assert "Refused (rate)" in failure(run(server, "SELECT 1"))
-        assert [record["event"] for record in server.records()].count("call") == 4
+        assert [record["event"] for record in server.records()].count("call") == 5
 
 
 @pytest.mark.parametrize(

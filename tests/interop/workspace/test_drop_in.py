@@ -119,6 +119,14 @@ def test_a_drivers_session_stays_inside_sluice(replica, workspace):
         assert [(one["name"], one["value"]) for one in sent["parameters"]] == [("_1", "EU"), ("_2", "50")]
 
         workspace.statements.may_finish.clear()
+        workspace.statements.longest_wait = 0
+        slow = connection.cursor().execute_async(QUERY)
+        assert server.last("outcome")["pending"]
+        workspace.statements.may_finish.set()
+        assert len(slow.get_async_execution_result().fetchall()) == 900
+        assert server.last("outcome")["rows"] == 900
+
+        workspace.statements.may_finish.clear()
         cursor = connection.cursor().execute_async(QUERY)
         wait_until(workspace.statements.live)
         cursor.cancel()
