@@ -13,8 +13,7 @@ namespace {
 
 using namespace embedded;
 
-// On less, sharing a statement among threads costs more than it gains.
-constexpr std::uintmax_t most_bytes_for_one_core = 4'000'000;
+constexpr std::uintmax_t most_bytes_of_small_tables = 4'000'000;
 
 template <typename T>
 Task<T> ready(T value) {
@@ -28,10 +27,9 @@ std::unexpected<Failure> not_found(const std::string& what) {
 class EmbeddedWarehouse final : public Warehouse {
  public:
   explicit EmbeddedWarehouse(const EmbeddedSettings& settings) : database_(settings.memory_bytes) {
-    Connection connection(database_);
-    contents_ = settings.demo ? create_demo(database_) : open_files(settings, connection);
+    contents_ = settings.demo ? create_demo(database_) : open_files(settings, database_);
     for (auto& [name, table] : std::exchange(contents_.tables, {})) tables_.put(std::move(table));
-    if (contents_.file_bytes > most_bytes_for_one_core) database_.use_all_cores();
+    if (contents_.file_bytes > most_bytes_of_small_tables) database_.expect_large_tables();
     instant_connection_.run("PRAGMA disable_optimizer");
     database_.lock(contents_.files);
   }

@@ -42,7 +42,7 @@ def signatures():
             section = line[3:]
         elif found := re.match(r"([a-z][\w|]*)\((.*?)\)( \S+)? = ", line):
             formals = found[2].split(", ") if found[2] else []
-            types = [re.sub(r"^[a-z]\w*:|(\.\.\.|\??=.*)$", "", formal) for formal in formals]
+            types = [re.sub(r"^[a-z]\w*:|!|(\.\.\.|\??=.*)$", "", formal) for formal in formals]
             required = sum("=" not in formal for formal in formals)
             yield from ((section, name, types, required) for name in found[1].split("|"))
 

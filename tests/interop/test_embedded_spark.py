@@ -15,6 +15,14 @@ TABLE_T = (
     "WITH t AS (SELECT * FROM VALUES (1,'a',10,DATE'2026-01-31'),(2,'b',NULL,DATE'2026-02-28'),"
     "(3,'a',7,DATE'2025-12-28'),(4,NULL,7,NULL),(5,'b',-3,DATE'2024-02-29') AS v(id,k,x,d)) "
 )
+TABLE_O = """WITH o AS (SELECT * FROM VALUES
+(1,'Ann Lee',19.99,TIMESTAMP'2026-01-05 08:15:00','paid',array('new','web'),
+'{"a":{"b":[1,2.5,"x"]},"n":7,"s":"hi","ok":true}',2,0.1D),
+(2,'bob',1250.00,TIMESTAMP'2026-01-05 08:44:59.5','PAID',array('web'),'{"n":-1,"s":null}',1,2.5D),
+(3,'Ann Lee',NULL,TIMESTAMP'2026-02-28 23:59:59','open',array(),'{}',0,NULL),
+(4,NULL,-5.50,NULL,NULL,NULL,NULL,NULL,-7.25D),
+(5,'Zoë Ng',300.05,TIMESTAMP'2025-12-31 12:00:00','paid',array('app',NULL),'{"n":3,"a":{"b":[]}}',12,1e6D)
+AS v(id,customer,amount,ts,status,tags,raw,qty,price)) """
 TPCH = Path(os.environ.get("SLUICE_TPCH_QUERIES", Path(__file__).parents[3] / "shared/corpus/tpch.jsonl"))
 
 # Spark's own answer to this depends on whether it generates code.
@@ -48,7 +56,7 @@ def test_queries_get_the_same_answer_or_both_fail(spark, embedded):
     lines = Path(__file__).with_name("embedded_queries.sql").read_text().splitlines()
     misses = []
     for line in [line for line in lines if line and not line.startswith("--")]:
-        sql = TABLE_T + line[1:] if line.startswith("@") else line
+        sql = {"@": TABLE_T, "%": TABLE_O}.get(line[0], line[0]) + line[1:]
         want, got = spark_answer(spark, sql), embedded.answer(sql)
         if miss := difference(want, got, is_ordered(sql)) or ("error" not in want and got.get("error")):
             misses.append(f"{line}: {miss}")

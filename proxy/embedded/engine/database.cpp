@@ -172,6 +172,7 @@ Database::Database(std::uint64_t memory_bytes) {
       // DuckDB starts no thread of its own. Told of fewer than three, it clears 2 MB for each GROUP BY.
       {"threads", "3"},
       {"external_threads", "3"},
+      {"disabled_optimizers", "compressed_materialization,join_filter_pushdown,late_materialization,common_subplan"},
   };
   for (const auto& [name, value] : options) {
     if (duckdb_set_config(config.get(), name, value) != State::success)
@@ -182,10 +183,11 @@ Database::Database(std::uint64_t memory_bytes) {
     throw EngineError(duck::take_string(error));
 }
 
-void Database::use_all_cores() {
+void Database::expect_large_tables() {
   Connection connection(*this);
   connection.run("RESET external_threads");
   connection.run("RESET threads");
+  connection.run("RESET disabled_optimizers");
 }
 
 void Database::lock(const std::vector<std::string>& files) {

@@ -94,8 +94,8 @@ class Database {
  public:
   explicit Database(std::uint64_t memory_bytes);
 
-  // Lets one statement use every core. Until then, each runs on its caller's thread alone, which costs less.
-  void use_all_cores();
+  // Lets a statement use every core, and every step of DuckDB's planner. On small tables both cost more than they gain.
+  void expect_large_tables();
   // From here on only these files and folders can be read, nothing can be loaded, and no setting can change.
   void lock(const std::vector<std::string>& files);
 

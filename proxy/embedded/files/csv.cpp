@@ -52,69 +52,49 @@ void check_header(const NamesAndTypes& columns, const Options& found, const Opti
   }
 }
 
-// A question about one column, as an aggregate that gives a doubtful value or NULL.
+// A question about the texts `v` of one column, as an aggregate that gives a doubtful value or NULL.
 struct Doubt {
-  std::string column;
   std::string sql;
   std::string advice;
 };
 
-class Doubts {
- public:
-  Doubts(const Options& found, const Options& stated) : found_(found), stated_(stated) {}
+std::string matches(const std::string& pattern) { return "regexp_full_match(v, '" + pattern + "')"; }
 
-  void add(const std::string& name, const std::string& type) {
-    name_ = name;
-    if (type == "VARCHAR") return about_text();
-    if (type == "DOUBLE" && found_.at("delim") == ";" && !stated_.contains("decimal_separator")) {
-      ask(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)"), "the point may mark thousands; " + separators_);
-    }
-    if (type == "DATE" || type.starts_with("TIMESTAMP")) about_order(type == "DATE" ? "date" : "timestamp");
+std::string example_if(const std::string& all, const std::string& some = "true") {
+  return "CASE WHEN bool_and(" + all + ") THEN min(v) FILTER (" + some + ") END";
+}
+
+constexpr const char* set_separators = "set csv.decimal_separator and csv.thousands_separator, or the column's type";
+
+std::vector<Doubt> doubts_about_text() {
+  const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)"), plain = matches("[-+.0-9]+");
+  const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+  return {
+      {example_if(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)")),
+       std::string("if that is a number, ") + set_separators},
+      {example_if(plain + " OR " + total, total), "if it starts a row of totals, remove the row"},
+      {"CASE WHEN count_if(NOT " + plain + ") = 1 AND count_if(" + plain + ") > 1 AND NOT first(" + plain +
+           ") THEN first(v) END",
+       "the rest are numbers; remove that row if it gives units, or set csv.null_text or the column's type"},
+      {example_if(matches(R"((?i)(\d\d?[-. ]+)" + month + "|" + month + R"([-. ]+\d\d?)[-., ]+(\d\d)?\d\d)")),
+       "if that is a date, set csv.date_format, such as %d-%b-%Y for 04-Mar-2026 or %B %d, %Y for March 4, 2026; "
+       "if not, set the column's type to STRING"},
+  };
+}
+
+std::vector<Doubt> doubts_about(const std::string& type, const Options& found, const Options& stated) {
+  if (type == "VARCHAR") return doubts_about_text();
+  if (type == "DOUBLE" && found.at("delim") == ";" && !stated.contains("decimal_separator")) {
+    return {{example_if(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)")),
+             std::string("the point may mark thousands; ") + set_separators}};
   }
-
-  const std::vector<Doubt>& all() const { return all_; }
-
- private:
-  std::string matches(const std::string& pattern) const {
-    return "regexp_full_match(" + engine_name(name_) + ", '" + pattern + "')";
-  }
-
-  // About a value for which `some` holds, if `all` holds for every one.
-  void ask(const std::string& all, const std::string& some, const std::string& advice) {
-    all_.push_back({name_,
-                    "CASE WHEN bool_and(" + all + ") THEN min(" + engine_name(name_) + ") FILTER (" + some + ") END",
-                    advice});
-  }
-
-  void about_text() {
-    const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)"), plain = matches("[-+.0-9]+");
-    ask(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)"),
-        "if that is a number, " + separators_);
-    ask(plain + " OR " + total, total, "if it starts a row of totals, remove the row");
-    all_.push_back(
-        {name_,
-         "CASE WHEN count_if(NOT " + plain + ") = 1 AND count_if(" + plain + ") > 1 AND NOT first(" + plain +
-             ") THEN first(" + engine_name(name_) + ") END",
-         "the rest are numbers; remove that row if it gives units, or set csv.null_text or the column's type"});
-    const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
-    ask(matches(R"((?i)(\d\d?[-. ]+)" + month + "|" + month + R"([-. ]+\d\d?)[-., ]+(\d\d)?\d\d)"), "true",
-        "if that is a date, set csv.date_format, such as %d-%b-%Y for 04-Mar-2026 or %B %d, %Y for March 4, 2026; "
-        "if not, set the column's type to STRING");
-  }
-
-  void about_order(const std::string& kind) {
-    const auto format = found_.find(kind + "format");
-    if (format == found_.end() || stated_.contains(format->first) || format->second.starts_with("%Y")) return;
-    ask(format->second.contains("%y") ? "true" : matches(R"((0?\d|1[0-2])\D(0?\d|1[0-2])\D.*)"), "true",
-        "it can be read in several orders; set csv." + kind + "_format, for example to " + format->second);
-  }
-
-  const Options& found_;
-  const Options& stated_;
-  const std::string separators_ = "set csv.decimal_separator and csv.thousands_separator, or the column's type";
-  std::string name_;
-  std::vector<Doubt> all_;
-};
+  if (type != "DATE" && !type.starts_with("TIMESTAMP")) return {};
+  const std::string kind = type == "DATE" ? "date" : "timestamp";
+  const auto format = found.find(kind + "format");
+  if (format == found.end() || stated.contains(format->first) || format->second.starts_with("%Y")) return {};
+  return {{example_if(format->second.contains("%y") ? "true" : matches(R"((0?\d|1[0-2])\D(0?\d|1[0-2])\D.*)")),
+           "it can be read in several orders; set csv." + kind + "_format, for example to " + format->second}};
+}
 
 std::string reader_sql(const std::string& path, const Options& options, const NamesAndTypes& columns) {
   return "read_csv(" + path + options_sql(options) + ", auto_detect = false, columns = " + struct_sql(columns);
@@ -122,22 +102,27 @@ std::string reader_sql(const std::string& path, const Options& options, const Na
 
 void check_values(const FileTable& table, const std::string& path, const Options& found, NamesAndTypes columns,
                   Connection& connection) {
-  Doubts asked(found, table.csv_options);
+  std::map<std::string, std::vector<std::string>> names_by_type;
   for (std::vector<std::string>& column : columns) {
-    if (!table.column_types.contains(column[0])) asked.add(column[0], column[1]);
+    if (!table.column_types.contains(column[0])) names_by_type[column[1]].push_back(column[0]);
     column[1] = "VARCHAR";
   }
-  const std::vector<Doubt>& doubts = asked.all();
-  if (doubts.empty()) return;
-  const auto examples = connection
-                            .texts("SELECT " + joined(doubts, ", ", std::mem_fn(&Doubt::sql)) + " FROM (FROM " +
-                                       reader_sql(path, found, columns) + ", hive_partitioning = false) LIMIT " +
-                                       std::to_string(checked_rows) + ")",
-                                   doubts.size())
-                            .at(0);
-  for (std::size_t i = 0; i < doubts.size(); ++i) {
-    if (!examples[i].empty())
-      throw std::runtime_error("the column " + doubts[i].column + " holds '" + examples[i] + "': " + doubts[i].advice);
+  for (const auto& [type, names] : names_by_type) {
+    const std::vector<Doubt> doubts = doubts_about(type, found, table.csv_options);
+    if (doubts.empty()) continue;
+    // A row for each cell, since DuckDB takes quadratic time to plan aggregates for each of many columns.
+    const std::string cells = "SELECT unnest([" + joined(names, ", ", engine_string) + "]) AS name, unnest([" +
+                              joined(names, ", ", [](const std::string& name) { return "t." + engine_name(name); }) +
+                              "]) AS v FROM (FROM " + reader_sql(path, found, columns) +
+                              ", hive_partitioning = false) LIMIT " + std::to_string(checked_rows) + ") AS t";
+    for (const auto& row : connection.texts("SELECT name, " + joined(doubts, ", ", std::mem_fn(&Doubt::sql)) +
+                                                " FROM (" + cells + ") GROUP BY name ORDER BY name",
+                                            1 + doubts.size())) {
+      for (std::size_t i = 0; i < doubts.size(); ++i) {
+        if (!row[i + 1].empty())
+          throw std::runtime_error("the column " + row[0] + " holds '" + row[i + 1] + "': " + doubts[i].advice);
+      }
+    }
   }
 }
 

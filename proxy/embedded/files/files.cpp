@@ -43,9 +43,26 @@ std::vector<fs::path> files_of(const FileTable& table) {
   return files;
 }
 
+// A view costs as much as reading the table's columns does, and most of many tables are never used.
+std::function<void()> run_once(const Database& database, std::string sql) {
+  struct Pending {
+    std::string sql;
+    std::mutex mutex;
+  };
+  return [&database, pending = std::make_shared<Pending>(std::move(sql))] {
+    const std::scoped_lock lock(pending->mutex);
+    try {
+      if (!pending->sql.empty()) Connection(database).run(pending->sql);
+    } catch (const EngineError& error) {
+      fail_to_read(error.what());
+    }
+    pending->sql.clear();
+  };
+}
+
 class Opener {
  public:
-  explicit Opener(Connection& connection) : connection_(connection) {}
+  explicit Opener(const Database& database) : database_(database), connection_(database) {}
 
   Contents result() && {
     if (contents_.tables.empty()) throw policy::ConfigError("warehouse.databases: the files hold no tables");
@@ -166,7 +183,8 @@ class Opener {
       table.types.push_back(column.type);
       info.columns.push_back({name, name_of(column.type)});
     }
-    connection_.run("CREATE VIEW " + table.source + " AS SELECT " + joined(items) + " FROM " + source);
+    table.before_use.push_back(
+        run_once(database_, "CREATE VIEW " + table.source + " AS SELECT " + joined(items) + " FROM " + source));
     if (!contents_.tables.emplace(info.name, std::move(table)).second)
       throw std::runtime_error(policy::dotted(info.name) + " is served twice");
     return info;
@@ -177,7 +195,8 @@ class Opener {
     table.info = std::make_shared<policy::TableInfo>(std::move(info));
   }
 
-  Connection& connection_;
+  const Database& database_;
+  Connection connection_;
   Contents contents_;
   std::vector<std::function<void()>> checks_;  // For the table that is being added.
   int names_ = 0;
@@ -198,8 +217,8 @@ std::string struct_sql(const std::vector<std::vector<std::string>>& pairs) {
          "}";
 }
 
-Contents open_files(const EmbeddedSettings& settings, Connection& connection) {
-  Opener opener(connection);
+Contents open_files(const EmbeddedSettings& settings, const Database& engine) {
+  Opener opener(engine);
   const auto add = [&](const auto& source, const std::string& key) {
     try {
       opener.add(source);

@@ -7,7 +7,7 @@
 namespace sluice::proxy::embedded {
 
 // Throws a policy::ConfigError that names the table and the cause.
-Contents open_files(const EmbeddedSettings& settings, Connection& connection);
+Contents open_files(const EmbeddedSettings& settings, const Database& engine);
 
 bool is_compressed(const std::filesystem::path& file);
 // {'name': 'TYPE', ...}, as DuckDB's readers take their columns.

@@ -102,6 +102,7 @@ std::vector<Text> pieces_of(Text text, Text delimiter) {
 Value split_part(A a) {
   if (a.whole(2) == 0)
     throw SqlError("INVALID_INDEX_OF_ZERO", "The first part is number 1, and the last is number -1.");
+  check_int(-a.whole(2));
   const std::vector<Text> pieces = pieces_of(a.text(0), a.text(1));
   if (std::abs(a.whole(2)) > std::ssize(pieces)) return "";
   return a.whole(2) > 0 ? pieces.begin()[a.whole(2) - 1] : pieces.end()[a.whole(2)];

@@ -21,8 +21,9 @@ std::string_view take_until(std::string_view& text, std::string_view separator) 
 }
 
 Pattern read_pattern(Scanner& in) {
-  Pattern pattern{in.rest.substr(0, in.rest.find_first_of("<>,:;. =?"))};
+  Pattern pattern{in.rest.substr(0, in.rest.find_first_of("<>,:;. =?!"))};
   in.take(pattern.name);
+  pattern.is_strict = in.take("!");
   // A struct's field is "name:TYPE", which reads as a name with one part.
   if (in.take(":")) pattern.parts.push_back(read_pattern(in));
   if (!in.take("<")) return pattern;
@@ -96,7 +97,7 @@ class Matcher {
   bool accepts(const Pattern& pattern, const Type& type) {
     if (pattern.name.size() == 1) return widen(pattern.name[0], type);
     if (pattern.name == "ANY" || type.is(Kind::null)) return true;
-    if (pattern.name == "NUMBER") return type.is_numeric() || type.is(Kind::string);
+    if (pattern.name == "NUMBER") return type.is_numeric() || (type.is(Kind::string) && !pattern.is_strict);
     if (pattern.name == "INTEGRAL") return type.is_integral();
     const Type wanted = *kind_named(pattern.name);
     if (wanted.kind == type.kind) {
@@ -104,6 +105,7 @@ class Matcher {
       if (type.is(Kind::map)) return accepts(pattern.parts[0], type.key()) && accepts(pattern.parts[1], type.value());
       return accepts(pattern.parts[0], type.element());
     }
+    if (pattern.is_strict) return wanted.is_integral() && type.is_integral() && type.kind < wanted.kind;
     if (wanted.is_nested() || type.is_nested() || wanted.is_interval() || wanted.is(Kind::decimal)) return false;
     return wanted.is(Kind::string) || type.is(Kind::string) || (wanted.is_numeric() && type.is_numeric()) ||
            (wanted.is_datetime() && type.is_datetime());
@@ -140,6 +142,8 @@ class Matcher {
         !known.is(Kind::null) && !type.is(Kind::null) && known.is(Kind::string) != type.is(Kind::string);
     const auto both = common_type(known, type);
     if (!both || (mixes_strings && variable != 'T')) return false;
+    const bool is_a_given_decimal = both->is(Kind::decimal) && (*both == known || *both == type);
+    if (variable == 'K' && (known.is(Kind::decimal) || type.is(Kind::decimal)) && !is_a_given_decimal) return false;
     known = *both;
     return true;
   }
@@ -179,7 +183,7 @@ std::string usage_of(std::string_view name, const Function& function) {
     if (signature.body != "refuse") forms.push_back(std::string(name) + "(" + std::string(signature.parameters) + ")");
   }
   std::string usage = joined(forms, ", ");
-  std::erase(usage, '?');
+  std::erase_if(usage, [](char mark) { return mark == '?' || mark == '!'; });
   return usage;
 }
 

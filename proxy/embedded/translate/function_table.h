@@ -12,6 +12,7 @@ enum class Method { kernel, try_kernel, sql, definition, rule };
 struct Pattern {
   std::string_view name;
   std::vector<Pattern> parts;
+  bool is_strict = false;  // It converts nothing but a narrower whole number.
 };
 struct Formal {
   Pattern pattern;

@@ -194,6 +194,7 @@ void apply_alias(Columns& columns, const std::optional<sql::Alias>& alias) {
 
 Columns generated_columns(const Bound& generator, const std::string& row, const std::vector<std::string>& names) {
   const Bound structure{row, generator.type.element()};
+  if (!structure.type.is(Kind::struct_)) mismatch(generator.label, "it needs an array of structs");
   Columns columns;
   for (const std::string& name : structure.type.names) {
     const Bound field = field_at(structure, columns.size());

@@ -190,7 +190,7 @@ Bound date_part_rule(Invocation& call) {
                        type);
   }
   if (unit == Unit::second)
-    return call_kernel(call.context(), "exact_second", {call.apply("unix_micros", {source})}, seconds);
+    return call_kernel(call.context(), "exact_second", {call.apply("_micros", {source})}, seconds);
   const Bound part = call.apply(function, {source});
   return function == "weekday" ? arithmetic(call.context(), Operation::add, part, literal(1, Kind::integer)) : part;
 }

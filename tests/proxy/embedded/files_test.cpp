@@ -81,6 +81,14 @@ TEST_F(Files, CsvThatCouldBeMisreadStopsTheStart) {
   EXPECT_HOLDS(served("absent.csv"), "there is no file or folder");
 }
 
+TEST_F(Files, AWideCsvFileNeedsLittleMemory) {
+  std::string header = "id", row = "1";
+  for (int i = 0; i < 100; ++i) header += ",text" + std::to_string(i), row += ",a";
+  write("t.csv", header + "\n" + row + "\n");
+  EXPECT_EQ(Embedded("{memory: 100MB, tables: {main.s.t: t.csv}}", folder).rows("SELECT text99 FROM main.s.t"),
+            R"([["a"]])");
+}
+
 TEST_F(Files, FoldersAreOneTable) {
   write("days/year=2025/a.csv", "n,m\n1,x\n");
   write("days/year=2026/b.csv", "m;n\ny;2\n");
@@ -119,6 +127,15 @@ TEST_F(Files, ADuckDBFileIsACatalogWithItsComments) {
   const auto table = run_blocking(embedded.warehouse->table({"main", "sales", "orders"}, embedded.errand)).value();
   EXPECT_EQ(table->primary_key, std::vector<std::string>{"id"});
   EXPECT_EQ(table->columns.at(1).comment, "Free text.");
+}
+
+TEST_F(Files, LargeOnesAreSharedAmongThreads) {
+  prepare(
+      {"COPY (SELECT range AS id, hash(range) AS noise FROM range(600000)) TO '@/t.parquet' (ROW_GROUP_SIZE 30000)"});
+  ASSERT_GT(fs::file_size(folder / "t.parquet"), 4'000'000U);
+  const Embedded embedded("{tables: {main.s.t: t.parquet}}", folder);
+  EXPECT_EQ(embedded.rows("SELECT count(*), max(upper(id)) FROM main.s.t WHERE id % 100 = 0"), R"([[6000,"99900"]])");
+  EXPECT_HOLDS(embedded.rows("SELECT sum(1 / (id - 30000)) FROM main.s.t WHERE id % 10 = 0"), "[DIVIDE_BY_ZERO]");
 }
 
 TEST_F(Files, AreNeverWritten) {
