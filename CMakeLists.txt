@@ -1,5 +1,9 @@
-cmake_minimum_required(VERSION 3.29)
-project(sluice VERSION 0.1.0 LANGUAGES CXX)
+cmake_minimum_required(VERSION 4.4)
+project(sluice VERSION 0.2.0 LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "Sluice needs GCC 16 or later, not ${CMAKE_CXX_COMPILER_VERSION}. scripts/build installs it.")
+endif()
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

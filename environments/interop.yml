@@ -9,7 +9,7 @@ dependencies:
   - mcp=1.28
   - mypy=2.3
   - nginx=1.31
-  - nodejs=24
+  - nodejs=26
   - openjdk=21
   - prometheus=2.34
   - pyspark=4.1.2

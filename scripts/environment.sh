@@ -27,7 +27,8 @@ environment() {
 
 use_build_environment() {
   SLUICE_PREFIX=$(environment environment.yml) || exit
-  export SLUICE_PREFIX
+  SLUICE_GOOGLETEST=$(environment environments/googletest.yml) || exit
+  export SLUICE_PREFIX SLUICE_GOOGLETEST
   # Relative paths let checkouts share one compiler cache.
   export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1
 }
@@ -53,9 +54,9 @@ build() (
   cd "$root"
   PATH=$SLUICE_PREFIX/bin:$PATH
   flock 9
-  [[ -e build/$preset/build.ninja && $(<"build/$preset/.prefix") == "$SLUICE_PREFIX" ]] || {
+  [[ -e build/$preset/build.ninja && $(<"build/$preset/.prefix") == "$SLUICE_PREFIX $SLUICE_GOOGLETEST" ]] || {
     cmake --preset "$preset" --fresh --log-level=WARNING
-    echo "$SLUICE_PREFIX" >"build/$preset/.prefix"
+    echo "$SLUICE_PREFIX $SLUICE_GOOGLETEST" >"build/$preset/.prefix"
   }
   cmake --build "build/$preset" --parallel "$(nproc)" ${1:+--target "$@"}
 ) 9>"$environments/build.lock" >&2 </dev/null

@@ -1,4 +1,4 @@
-find_package(GTest CONFIG REQUIRED)
+find_package(GTest 1.18 CONFIG REQUIRED)
 
 # The tests themselves need no speed, and take several times as long to compile with it.
 if(NOT SLUICE_FUZZ)
@@ -14,7 +14,8 @@ foreach(file IN LISTS test_files)
   string(REPLACE "/" "_" program ${folder}_tests)
   if(NOT TARGET ${program})
     add_executable(${program})
-    target_link_libraries(${program} PRIVATE sluice_${layer} Boost::json GTest::gmock_main)
+    # GoogleTest comes first, ahead of the old copy of its headers that ANTLR's runtime installs.
+    target_link_libraries(${program} PRIVATE GTest::gmock_main sluice_${layer} Boost::json)
     target_include_directories(${program} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
     add_test(NAME ${program} COMMAND ${program} --gtest_brief=1 WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   endif()
