@@ -141,9 +141,9 @@ class Entrances:
         return json.loads(done.stdout)["rows"][0][0] if done.returncode == 0 else None
 
 
-def usage(process):
+def usage(name, process):
     resident = int(re.search(r"VmRSS:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1])
-    return resident * 1024 / 1e6, len(os.listdir(f"/proc/{process.pid}/fd"))
+    return {f"{name}, MB": resident * 1024 / 1e6, f"{name}, descriptors": len(os.listdir(f"/proc/{process.pid}/fd"))}
 
 
 def fill_the_disk_for_a_moment(server):
@@ -159,7 +159,7 @@ def fill_the_disk_for_a_moment(server):
 @pytest.mark.parametrize("seconds", [15, pytest.param(1200, marks=pytest.mark.long)])
 def test_soak(sluice, tmp_path, warehouse, seconds):
     numbers = itertools.count(1)
-    sent, answered, samples = {}, collections.defaultdict(set), []
+    sent, answered, samples = {}, collections.defaultdict(set), collections.defaultdict(list)
     end = time.monotonic() + seconds
 
     def work(entrances, name):
@@ -188,7 +188,8 @@ def test_soak(sluice, tmp_path, warehouse, seconds):
                 if turn % 8 == 4:
                     fill_the_disk_for_a_moment(server)
                 warehouse.requests.clear()
-                samples.append((*usage(server.process), *usage(stdio)))
+                for name, amount in (usage("serve", server.process) | usage("mcp", stdio)).items():
+                    samples[name].append(amount)
                 time.sleep(0.5)
             for client in clients:
                 client.result()
@@ -210,10 +211,12 @@ def test_soak(sluice, tmp_path, warehouse, seconds):
     assert sorted(answered) == sorted(stayers)
     subprocess.run([sluice, "audit", "verify", "--config", server.file], check=True)
 
-    quarter = len(samples) // 4
-    early, late = ([max(column) for column in zip(*part, strict=True)] for part in (samples[quarter : 2 * quarter], samples[-quarter:]))
-    print(f"{len(sent)} calls, {len(unrecorded)} refused for the disk. MB and descriptors: {early}, then {late}")
-    assert all(after <= 1.1 * before + 10 for before, after in zip(early, late, strict=True))
+    print(f"{len(sent)} calls, {len(unrecorded)} refused for the disk")
+    for name, series in samples.items():
+        quarter = len(series) // 4
+        early, late = max(series[quarter : 2 * quarter]), max(series[-quarter:])
+        print(f"{name}: {early:.0f} in the second quarter, {late:.0f} in the last")
+        assert late <= (early + 20 if "descriptors" in name else 1.1 * early + 2), name
 
 
 @contextlib.contextmanager
