@@ -30,6 +30,8 @@ set_source_files_properties(${generated}/tcli_types.cpp PROPERTIES COMPILE_OPTIO
 target_link_libraries(sluice_proxy PRIVATE ${THRIFT_LIBRARY})
 # Asio's own functions are compiled once, in asio.cpp, not in every file that includes them.
 target_compile_definitions(sluice_proxy PUBLIC BOOST_ASIO_SEPARATE_COMPILATION)
+# Coroutine frames then come from operator new, which is quicker than Asio's cache of two, and which sanitizers can watch.
+target_compile_definitions(sluice_proxy PUBLIC BOOST_ASIO_DISABLE_AWAITABLE_FRAME_RECYCLING)
 set_source_files_properties(version.cpp PROPERTIES COMPILE_DEFINITIONS SLUICE_VERSION="${PROJECT_VERSION}")
 
 file(GLOB_RECURSE embedded_texts CONFIGURE_DEPENDS *.sql *.txt)

@@ -3,6 +3,8 @@
 #include <unistd.h>
 
 #include <array>
+#include <boost/asio/post.hpp>
+#include <boost/asio/this_coro.hpp>
 #include <map>
 #include <utility>
 
@@ -105,9 +107,11 @@ AuditLog::AuditLog(const AuditSettings& settings, const std::string& key, Metric
 AuditLog::~AuditLog() { state_->record_skipped_logins(true); }
 
 Task<Outcome<>> AuditLog::append(Record record, Durability durability) {
+  // The writer starts once the calls that are ready on this thread have had their turn, so that they share a flush.
+  boost::asio::post(co_await boost::asio::this_coro::executor, [this] { state_->commit.start_writing(); });
   bool is_kept = false;
   co_await suspend([&](Wake wake) {
-    state_->commit.submit(std::move(record), durability, [&is_kept, resume = std::move(wake)](bool kept) mutable {
+    state_->commit.queue(std::move(record), durability, [&is_kept, resume = std::move(wake)](bool kept) mutable {
       is_kept = kept;
       resume();
     });

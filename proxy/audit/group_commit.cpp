@@ -43,11 +43,20 @@ GroupCommit::~GroupCommit() {
 }
 
 void GroupCommit::submit(Record record, Durability durability, Done done) {
-  Lock lock(mutex_);
-  // Otherwise a thread is already on its way.
-  const bool needs_thread = unwritten_.empty() && !writing_.busy_since;
+  queue(std::move(record), durability, std::move(done));
+  start_writing();
+}
+
+void GroupCommit::queue(Record record, Durability durability, Done done) {
+  const Lock lock(mutex_);
   unwritten_.push_back(std::move(record));
   awaiting_write_.push_back({durability, std::move(done), failed_flushes_});
+}
+
+void GroupCommit::start_writing() {
+  Lock lock(mutex_);
+  // Otherwise a thread is already on its way.
+  const bool needs_thread = !unwritten_.empty() && !writing_.busy_since && !std::exchange(is_writer_called_, true);
   lock.unlock();
   if (needs_thread) has_work_.notify_one();
 }
@@ -106,6 +115,7 @@ void GroupCommit::attempt(Lock& lock, Stage& stage, std::size_t records, Step st
 }
 
 void GroupCommit::write(Lock& lock) {
+  is_writer_called_ = false;
   std::vector<Record> records = std::exchange(unwritten_, {});
   std::vector<Waiter> waiters = std::exchange(awaiting_write_, {});
   std::shared_ptr<const File> file;

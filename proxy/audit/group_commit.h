@@ -25,6 +25,9 @@ class GroupCommit {
   ~GroupCommit();
 
   void submit(Record record, Durability durability, Done done = nullptr);
+  // The two halves of `submit`, for a caller that may have more records to add in between.
+  void queue(Record record, Durability durability, Done done);
+  void start_writing();
   bool is_ready() const;
 
  private:
@@ -59,6 +62,7 @@ class GroupCommit {
   std::vector<Waiter> awaiting_write_, awaiting_flush_;
   std::vector<std::shared_ptr<const File>> unflushed_;
   Stage writing_, flushing_;
+  bool is_writer_called_ = false;
   bool is_flush_due_ = false;
   bool is_closing_ = false;
   std::uint64_t failed_flushes_ = 0;
