@@ -19,16 +19,16 @@ void AnyShelf::Row::erase_if(const std::function<bool(const Entry&)>& is_unwante
 }
 
 void AnyShelf::put_any(const std::string& principal, std::string key, std::shared_ptr<void> thing, std::size_t bytes,
-                       Duration idle_time) {
+                       Duration idle_time, std::size_t spared) {
   const std::lock_guard lock(mutex_);
   Row& row = rows_[principal];
   row.erase(key);
-  while (!row.entries.empty() && (row.entries.size() >= limits_.count || row.bytes + bytes > limits_.bytes)) {
-    row.erase(row.entries.front().key);
-  }
   row.entries.push_back({std::move(key), std::move(thing), bytes, idle_time, Time::clock::now() + idle_time});
   row.by_key.emplace(row.entries.back().key, std::prev(row.entries.end()));
   row.bytes += bytes;
+  while (row.entries.size() > limits_.count || (row.entries.size() > spared && row.bytes > limits_.bytes)) {
+    row.erase(row.entries.front().key);
+  }
 }
 
 std::shared_ptr<void> AnyShelf::find_any(const std::string& principal, std::string_view key) {

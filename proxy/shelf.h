@@ -15,7 +15,7 @@
 
 namespace sluice::proxy {
 
-// For each principal. The newest thing is kept whatever its size.
+// For each principal.
 struct ShelfLimits {
   std::size_t count = 1'000;
   std::size_t bytes = 32'000'000;
@@ -34,7 +34,7 @@ class AnyShelf {
 
  protected:
   void put_any(const std::string& principal, std::string key, std::shared_ptr<void> thing, std::size_t bytes,
-               Duration idle_time);
+               Duration idle_time, std::size_t spared);
   std::shared_ptr<void> find_any(const std::string& principal, std::string_view key);
   void erase_any_if(const std::string& principal, const std::function<bool(const std::shared_ptr<void>&)>& is_unwanted);
 
@@ -65,10 +65,10 @@ class Shelf : public AnyShelf {
  public:
   using AnyShelf::AnyShelf;
 
-  // Replaces what the key held.
+  // Replaces what the key held. The `spared` things that were used last, this one among them, stay whatever their size.
   void put(const std::string& principal, std::string key, std::shared_ptr<T> thing, std::size_t bytes,
-           Duration idle_time) {
-    put_any(principal, std::move(key), std::move(thing), bytes, idle_time);
+           Duration idle_time, std::size_t spared = 1) {
+    put_any(principal, std::move(key), std::move(thing), bytes, idle_time, spared);
   }
   // Null if it is not here. Finding it counts as a use.
   std::shared_ptr<T> find(const std::string& principal, std::string_view key) {

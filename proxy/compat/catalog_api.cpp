@@ -1,7 +1,6 @@
 #include "proxy/compat/catalog_api.h"
 
 #include <algorithm>
-#include <charconv>
 #include <ranges>
 
 #include "grammar/print.h"
@@ -106,14 +105,12 @@ template <typename Item, typename Name, typename Append>
 Outcome<std::string> page_of(const Outcome<std::vector<Item>>& items, const CatalogRequest& request, Name name_of,
                              Append append) {
   if (!items) return std::unexpected(items.error());
-  std::size_t most = 0;
   const std::string_view asked = query_value(request, "max_results");
-  if (std::from_chars(asked.begin(), asked.end(), most).ptr != asked.end()) {
-    return bad_request("`max_results` must be a whole number that is not negative.");
-  }
+  const auto most = whole_number_in(asked.empty() ? "0" : asked);
+  if (!most) return bad_request("`max_results` must be a whole number that is not negative.");
   std::string out = "{\"" + request.kind + "\":[";
   auto item = std::ranges::upper_bound(*items, query_value(request, "page_token"), {}, name_of);
-  for (std::size_t count = 0; item != items->end() && (most == 0 || count < most); ++item, ++count) {
+  for (std::size_t count = 0; item != items->end() && (*most == 0 || count < *most); ++item, ++count) {
     append(next_item(out), *item);
   }
   out += ']';

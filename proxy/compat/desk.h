@@ -1,6 +1,8 @@
 // What the REST and Thrift entrances share: their way through the gateway.
 #pragma once
 
+#include <charconv>
+
 #include "proxy/submissions.h"
 
 namespace sluice::proxy::compat {
@@ -63,6 +65,14 @@ std::unexpected<Failure> bad_request(std::string message);
 bool is_fault(const Failure& failure, FaultKind kind);
 // Empty if it has none.
 std::string sql_state_of(const Failure& failure);
+
+// Absent unless the text is digits alone, and they fit.
+template <std::unsigned_integral Number = std::uint64_t>
+std::optional<Number> whole_number_in(std::string_view text) {
+  Number number = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
 
 // The names of a catalog and a schema as a caller gave them, bare or in backticks; either may be empty.
 Outcome<policy::Namespace> read_namespace(std::string_view catalog, std::string_view schema);

@@ -22,6 +22,7 @@ using http::Response;
 // Clients ask for one, and send it back in a header. It is not that of the real workspace.
 constexpr std::string_view workspace_id = "1";
 constexpr std::string_view statements_path = "/api/2.0/sql/statements";
+constexpr const char* thrift_type = "application/x-thrift";
 
 // A request's method and decoded path, to be matched with patterns in which `*` is any one segment.
 class Target {
@@ -77,6 +78,12 @@ boost::json::object user_json(const std::string& principal) {
   return {{"id", id}, {"userName", principal}, {"displayName", principal}, {"active", true}};
 }
 
+std::unexpected<Failure> not_served(const Exchange& exchange, std::string hint) {
+  const std::string request = plain_text(clip(std::string(exchange.method()) + ' ' + std::string(exchange.path())));
+  return std::unexpected<Failure>(policy::Refusal{
+      .rule = policy::Rule::tool, .message = "Sluice does not serve " + request + '.', .hint = std::move(hint)});
+}
+
 Task<Response> discovery(Exchange& /*exchange*/, Call /*call*/) {
   co_return Response{.body = one_argument("workspace_id", workspace_id)};
 }
@@ -89,7 +96,10 @@ class Endpoints::State {
 
   Task<Response> answer(Exchange& exchange, Call call) {
     Target target(exchange);
-    const bool is_thrift = target.is("POST", "/sql/1.0/warehouses/*") || target.is("POST", "/sql/1.0/endpoints/*");
+    const bool names_warehouse =
+        target.is("POST", "/sql/1.0/warehouses/*") || target.is("POST", "/sql/1.0/endpoints/*");
+    // A driver at any other path can show its user only a refusal that is in Thrift.
+    const bool is_thrift = names_warehouse || exchange.header("Content-Type") == thrift_type;
     call.entrance = is_thrift ? "thrift" : "rest";
     auto body = co_await exchange.read_body();
     // Other calls have no use for a body, and one that is not served is recorded whatever its size.
@@ -98,9 +108,12 @@ class Endpoints::State {
     }
     if (!is_thrift) co_return co_await answer_rest(exchange, target, std::move(call), std::move(body).value_or(""));
 
-    auto reply = co_await thrift_.answer(std::move(call), target.wild[0], *body);
+    Outcome<> welcome = names_warehouse ? desk_.judge_warehouse(target.wild[0])
+                                        : not_served(exchange, "Use the path /sql/1.0/warehouses/" +
+                                                                   std::string(desk_.listed_warehouse_id()) + '.');
+    auto reply = co_await thrift_.answer(std::move(call), std::move(welcome), *body);
     if (!reply) co_return rest_error(reply.error());
-    co_return Response{.body = *std::move(reply), .content_type = "application/x-thrift"};
+    co_return Response{.body = *std::move(reply), .content_type = thrift_type};
   }
 
   void sweep(Clock::time_point now) {
@@ -141,13 +154,10 @@ class Endpoints::State {
     if (target.is("GET", "/api/2.0/connector-service/feature-flags/*/*")) {
       return tell(target, std::move(call), boost::json::object{{"flags", boost::json::array()}});
     }
-    const std::string request = plain_text(clip(std::string(exchange.method()) + ' ' + std::string(exchange.path())));
     return tell(
         target, std::move(call),
-        std::unexpected(policy::Refusal{
-            .rule = policy::Rule::tool,
-            .message = "Sluice does not serve " + request + '.',
-            .hint = "It serves SQL statements, the catalog, the warehouse and the current user; MCP is at /mcp."}));
+        not_served(exchange,
+                   "It serves SQL statements, the catalog, the warehouse and the current user; MCP is at /mcp."));
   }
 
   Task<Response> tell(const Target& target, Call call, Outcome<boost::json::object> answer) {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
-#include <charconv>
 #include <map>
 
 #include "proxy/caller_text.h"
@@ -20,12 +19,6 @@ struct BadField {
 
 [[noreturn]] void expect(std::string_view name, std::string_view what) {
   throw BadField{'`' + std::string(name) + "` must be " + std::string(what) + '.'};
-}
-
-std::optional<std::uint64_t> digits_in(std::string_view text) {
-  std::uint64_t number = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
 }
 
 // The fields of an object. One that is null counts as absent.
@@ -65,7 +58,8 @@ class RequestFields {
   std::uint64_t count(std::string_view name, std::uint64_t fallback) const {
     const json::value* value = find(name);
     if (value == nullptr) return fallback;
-    const auto number = value->is_string() ? digits_in(value->get_string()) : digits_in(json::serialize(*value));
+    const auto number =
+        value->is_string() ? whole_number_in(value->get_string()) : whole_number_in(json::serialize(*value));
     if (!number) expect(name, "a whole number that is not negative");
     return *number;
   }
@@ -95,7 +89,7 @@ std::vector<policy::Parameter> read_parameters(const json::value* list) {
 }
 
 std::chrono::seconds read_wait(std::string_view text) {
-  const auto seconds = text.ends_with('s') ? digits_in(text.substr(0, text.size() - 1)) : std::nullopt;
+  const auto seconds = text.ends_with('s') ? whole_number_in(text.substr(0, text.size() - 1)) : std::nullopt;
   if (!seconds || (*seconds != 0 && (*seconds < 5 || *seconds > 50))) expect("wait_timeout", "0s, or 5s to 50s");
   return std::chrono::seconds(*seconds);
 }
@@ -129,6 +123,7 @@ Outcome<StatementRequest> read_fields(const json::value& body) {
 }  // namespace
 
 Outcome<StatementRequest> read_statement_request(std::string_view body) {
+  if (body.starts_with("\xEF\xBB\xBF")) body.remove_prefix(3);
   boost::system::error_code error;
   const json::value value = json::parse(body, error);
   if (error) return bad_request("The body is not JSON: " + error.message() + '.');

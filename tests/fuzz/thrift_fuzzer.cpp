@@ -57,7 +57,7 @@ struct Sluice {
 
   proxy::Outcome<std::string> ask(const std::string& message) {
     const proxy::Call call{.settings = settings, .access = settings->policy.find("ada"), .entrance = "thrift"};
-    return proxy::run_blocking(service.answer(call, "any", message));
+    return proxy::run_blocking(service.answer(call, {}, message));
   }
 
   // Gives the id in the reply.

@@ -15,6 +15,7 @@ from serving import Server, demo_config, digest, reply_on, token_of
 
 STATEMENTS = "/api/2.0/sql/statements"
 ENDLESS = "SELECT count(*) FROM range(1000000000000) WHERE id % 7 = 3"
+LARGE = "SELECT repeat('x', 1000000) FROM range(20)"
 
 
 def config_with(roles, **sections):
@@ -69,7 +70,7 @@ class DropIn(Server):
         connection = sql.connect(
             server_hostname="127.0.0.1",
             _port=self.port,
-            http_path=f"/sql/1.0/warehouses/{options.pop('warehouse_id', self.warehouse_id)}",
+            http_path=options.pop("http_path", f"/sql/1.0/warehouses/{self.warehouse_id}"),
             access_token=token_of(principal),
             _tls_trusted_ca_file=str(self.ca),
             **options,

@@ -144,7 +144,14 @@ class ArrowArray {
 
   void describe(FlatBuffer& out, FlatBuffer::Place from) const {
     const auto field = [&](std::int64_t kind, std::initializer_list<std::optional<std::int64_t>> details) {
-      const auto table = out.add_table(from, {child, is_nullable_ ? 1 : 0, kind, child, std::nullopt, child});
+      const auto metadata = keeps_json_ ? std::optional(child) : std::nullopt;
+      const auto table = out.add_table(from, {child, is_nullable_ ? 1 : 0, kind, child, std::nullopt, child, metadata});
+      // Only this tells a driver that the text is a variant's.
+      if (metadata) {
+        const auto pair = out.add_table(out.add_references(table[6], 1), {child, child});
+        out.add_text(pair[0], "Spark:DataType:SqlName");
+        out.add_text(pair[1], "VARIANT");
+      }
       out.add_text(table[0], name_);
       describe_all(parts_, out, table[5]);
       return out.add_table(table[3], details);

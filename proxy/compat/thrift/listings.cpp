@@ -179,6 +179,15 @@ Task<Outcome<ResultSet>> list(Gateway& gateway, const Call& call, const Listing&
   co_return co_await lister.run();
 }
 
+std::string like_pattern(std::string_view given) {
+  std::string pattern;
+  for (const char c : given) {
+    if (c == '*' && pattern.ends_with('.')) pattern.pop_back();
+    pattern += c == '*' ? '%' : c;
+  }
+  return pattern.empty() ? "%" : pattern;
+}
+
 // Only the last `%` is ever gone back to, so no pattern takes longer than its size times the text's.
 bool is_like(std::string_view text, std::string_view pattern) {
   if (pattern == "%") return true;

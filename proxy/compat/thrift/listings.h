@@ -23,6 +23,8 @@ std::string_view tool_for(Depth depth);
 // For use inside `Gateway::serve`.
 Task<Outcome<ResultSet>> list(Gateway& gateway, const Call& call, const Listing& listing);
 
+// A driver's pattern as one of LIKE. Spark's server also takes `*`, `.*` and the empty pattern for any text.
+std::string like_pattern(std::string_view given);
 bool is_like(std::string_view text, std::string_view pattern);
 
 }  // namespace sluice::proxy::compat

@@ -12,6 +12,14 @@ constexpr int fetch_next = 0;
 constexpr int fetch_first = 4;
 constexpr int fetch_log = 1;
 
+// A call's status and an operation's have these fields in common.
+template <typename Status>
+void tell_failure(Status& status, const Failure& failure) {
+  status.__set_message(describe(failure));
+  status.__set_display_message(status.message);
+  if (const std::string state = sql_state_of(failure); !state.empty()) status.__set_sql_state(state);
+}
+
 }  // namespace
 
 class Operations::Operation {
@@ -50,9 +58,7 @@ class Operations::Operation {
     const Failure& failure = ended->error();
     reply.__set_state(is_fault(failure, FaultKind::cancelled) ? tcli::OperationState::CANCELED
                                                               : tcli::OperationState::FAILED);
-    reply.__set_message(describe(failure));
-    reply.__set_display_message(reply.message);
-    if (const std::string state = sql_state_of(failure); !state.empty()) reply.__set_sql_state(state);
+    tell_failure(reply, failure);
     return reply;
   }
 
@@ -111,13 +117,18 @@ Task<Outcome<tcli::OperationStarted>> Operations::add(const Call& call, NewOpera
   reply.__isset.direct = start.direct.has_value();
   if (start.direct) reply.direct = operation->direct_results(*start.direct);
 
-  const std::string& principal = call.access->principal();
   if (reply.direct.__isset.closed) {
-    answered_.put(principal, operation->id, operation, operation->footprint(), answered_idle_time);
+    answered_.put(call.access->principal(), operation->id, operation, operation->footprint(), answered_idle_time);
   } else {
-    open_.put(principal, operation->id, operation, operation->footprint(), open_idle_time);
+    keep_open(call, operation);
   }
   co_return reply;
+}
+
+// A principal can read as many results side by side as it may run statements, however large its role lets them be.
+void Operations::keep_open(const Call& call, const Shared& operation) {
+  open_.put(call.access->principal(), operation->id, operation, operation->footprint(), open_idle_time,
+            call.access->limits().concurrent);
 }
 
 Task<Outcome<Operations::Shared>> Operations::find(const Call& call, const tcli::UseOperation& request) {
@@ -140,10 +151,7 @@ Task<> Operations::follow(const Call& call, const Shared& operation) {
   }
   operation->note(co_await desk_.submissions.finish(call, operation->handle));
   // It has grown.
-  const std::string& principal = call.access->principal();
-  if (open_.find(principal, operation->id)) {
-    open_.put(principal, operation->id, operation, operation->footprint(), open_idle_time);
-  }
+  if (open_.find(call.access->principal(), operation->id)) keep_open(call, operation);
 }
 
 // The statement ends with the call, as nobody else would wait for it.
@@ -231,9 +239,7 @@ void Operations::sweep(Clock::time_point now) {
 tcli::Status failed_status(const Failure& failure) {
   tcli::Status status;
   status.code = tcli::StatusCode::FAILED;
-  status.__set_message(describe(failure));
-  status.__set_display_message(status.message);
-  if (const std::string state = sql_state_of(failure); !state.empty()) status.__set_sql_state(state);
+  tell_failure(status, failure);
   return status;
 }
 

@@ -35,6 +35,7 @@ class Operations {
   class Operation;
   using Shared = std::shared_ptr<Operation>;
 
+  void keep_open(const Call& call, const Shared& operation);
   Task<Outcome<Shared>> find(const Call& call, const tcli::UseOperation& request);
   // Waits a moment for one that is running.
   Task<> follow(const Call& call, const Shared& operation);

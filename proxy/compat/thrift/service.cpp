@@ -37,13 +37,12 @@ class ThriftService::State {
  public:
   explicit State(Desk& desk) : desk_(desk) {}
 
-  Task<Outcome<std::string>> answer(Call call, std::string warehouse_id, std::string_view bytes) {
+  Task<Outcome<std::string>> answer(Call call, Outcome<> welcome, std::string_view bytes) {
     std::optional<Message> message;
     Failure failure;
     try {
       message.emplace(bytes);
-      const Outcome<> named = desk_.judge_warehouse(warehouse_id);
-      if (!named) co_return co_await refuse(*message, call, named.error());
+      if (!welcome) co_return co_await refuse(*message, call, welcome.error());
       co_return co_await dispatch(*message, call);
     } catch (const BadMessage& error) {
       failure = unreadable(error);
@@ -107,8 +106,8 @@ class ThriftService::State {
 ThriftService::ThriftService(Desk& desk) : state_(std::make_unique<State>(desk)) {}
 ThriftService::~ThriftService() = default;
 
-Task<Outcome<std::string>> ThriftService::answer(Call call, std::string warehouse_id, std::string_view message) {
-  return state_->answer(std::move(call), std::move(warehouse_id), message);
+Task<Outcome<std::string>> ThriftService::answer(Call call, Outcome<> welcome, std::string_view message) {
+  return state_->answer(std::move(call), std::move(welcome), message);
 }
 
 void ThriftService::sweep(Clock::time_point now) { state_->sweep(now); }

@@ -12,7 +12,8 @@ class ThriftService {
   ~ThriftService();
 
   // The reply. It fails only for bytes that are not the start of a call, since no reply could name their method.
-  Task<Outcome<std::string>> answer(Call call, std::string warehouse_id, std::string_view message);
+  // `welcome` is the verdict on the path that it came to.
+  Task<Outcome<std::string>> answer(Call call, Outcome<> welcome, std::string_view message);
   void sweep(Clock::time_point now);
 
  private:

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
-#include <charconv>
 #include <optional>
 
 #include "grammar/parse.h"
 #include "grammar/text.h"
+#include "proxy/compat/desk.h"
 
 namespace sluice::proxy::compat {
 namespace {
@@ -31,12 +31,40 @@ constexpr auto accepted_settings = std::to_array<std::pair<std::string_view, std
 });
 
 constexpr std::string_view blanks = " \t\r\n";
+constexpr std::string_view quotes = "'\"`";
+
+// The size of the comment that the text starts with: 0 if there is none, and npos if it does not end.
+std::size_t comment_size(std::string_view text) {
+  if (text.starts_with("--")) return std::min(text.find_first_of("\r\n"), text.size());
+  if (!text.starts_with("/*")) return 0;
+  for (std::size_t at = 2, depth = 1; at < text.size();) {
+    const std::string_view mark = text.substr(at, 2);
+    at += mark == "/*" || mark == "*/" ? 2 : 1;
+    if (mark == "/*") ++depth;
+    if (mark == "*/" && --depth == 0) return at;
+  }
+  return std::string_view::npos;
+}
+
+// Empty if a comment does not end.
+std::string without_comments(std::string_view sql) {
+  std::string text;
+  for (char quote = 0; !sql.empty();) {
+    const char c = sql.front();
+    const std::size_t comment = quote == 0 ? comment_size(sql) : 0;
+    if (comment == std::string_view::npos) return "";
+    const std::string_view next = sql.substr(0, c == '\\' && quote != '`' ? 2 : 1);
+    if (quote == 0 ? quotes.contains(c) : c == quote) quote = quote == 0 ? c : '\0';
+    text += comment != 0 ? " " : next;
+    sql.remove_prefix(comment != 0 ? comment : next.size());
+  }
+  return text;
+}
 
 class Words {
  public:
   explicit Words(std::string_view text) : rest_(text.substr(0, text.find_last_not_of("; \t\r\n") + 1)) {
-    if (rest_.starts_with("\xEF\xBB\xBF")) rest_.remove_prefix(3);
-    skip_blanks();
+    skip(rest_.starts_with("\xEF\xBB\xBF") ? 3 : 0);
   }
 
   std::string_view rest() const { return rest_; }
@@ -46,10 +74,7 @@ class Words {
     return {rest_.begin(), std::ranges::find_if_not(rest_, is_in_word)};
   }
 
-  void skip(std::size_t size) {
-    rest_.remove_prefix(size);
-    skip_blanks();
-  }
+  void skip(std::size_t size) { rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks, size), rest_.size())); }
 
   // A keyword with nothing after it is a name.
   bool take(std::string_view keyword) {
@@ -60,16 +85,6 @@ class Words {
   }
 
  private:
-  void skip_blanks() {
-    while (true) {
-      rest_.remove_prefix(std::min(rest_.find_first_not_of(blanks), rest_.size()));
-      const std::string_view close = rest_.starts_with("--") ? "\n" : rest_.starts_with("/*") ? "*/" : "";
-      const std::size_t end = close.empty() ? std::string_view::npos : rest_.find(close, 2);
-      if (end == std::string_view::npos) return;
-      rest_.remove_prefix(end + close.size());
-    }
-  }
-
   std::string_view rest_;
 };
 
@@ -100,7 +115,8 @@ std::optional<SetStatement> read_set(Words words) {
     if (!words.rest().starts_with('=')) return {};
     words.skip(1);
   }
-  auto value = words.peek() == words.rest() ? std::string(words.rest()) : string_in(words.rest());
+  const bool is_bare = words.rest().find_first_of("; \t\r\n'\"`") == std::string_view::npos;
+  auto value = is_bare ? std::string(words.rest()) : string_in(words.rest());
   if (!value) return {};
   return SetStatement{std::move(name), *std::move(value)};
 }
@@ -110,10 +126,9 @@ std::optional<SetStatement> read_set(Words words) {
 bool apply_setting(SessionState& state, std::string_view name, std::string_view value) {
   const std::string key = sql::ascii_upper_case(name);
   if (key == "STATEMENT_TIMEOUT") {
-    std::uint32_t seconds = 0;
-    const auto [end, error] = std::from_chars(value.begin(), value.end(), seconds);
-    if (error != std::errc() || end != value.end()) return false;
-    state.time_limit = seconds == 0 ? SessionState().time_limit : std::chrono::seconds(seconds);
+    const auto seconds = whole_number_in<std::uint32_t>(value);
+    if (!seconds) return false;
+    state.time_limit = *seconds == 0 ? SessionState().time_limit : std::chrono::seconds(*seconds);
     return true;
   }
   return std::ranges::any_of(accepted_settings, [&](const auto& setting) {
@@ -124,7 +139,8 @@ bool apply_setting(SessionState& state, std::string_view name, std::string_view 
 std::variant<std::monostate, UseStatement, SetStatement> read_session_statement(std::string_view sql) {
   constexpr std::size_t longest = 16'384;
   if (sql.size() > longest) return {};
-  Words words(sql);
+  const std::string text = without_comments(sql);
+  Words words(text);
   const bool is_use = words.take("USE");
   if (!is_use && !words.take("SET")) return {};
   const bool is_catalog = words.take("CATALOG");

@@ -30,10 +30,14 @@ Outcome<> apply_settings(SessionState& state, const std::map<std::string, std::s
 // A bare DECIMAL has no fraction, and a driver that sends one with "1.25" does not mean 1.
 std::string decimal_type_for(std::string_view value) {
   if (value.starts_with('-') || value.starts_with('+')) value.remove_prefix(1);
-  if (value.find_first_not_of("0123456789.") != std::string_view::npos) return "DECIMAL(38,18)";
-  const std::size_t whole = std::min(value.find('.'), value.size());
-  const std::size_t scale = whole < value.size() ? value.size() - whole - 1 : 0;
-  const std::size_t precision = std::clamp<std::size_t>(whole + scale, 10, 38);
+  std::int16_t exponent = 0;
+  if (const std::size_t at = value.find_first_of("eE"); at != std::string_view::npos) {
+    std::from_chars(value.begin() + at + (value.substr(at + 1).starts_with('+') ? 2 : 1), value.end(), exponent);
+    value = value.substr(0, at);
+  }
+  const auto point = static_cast<std::ptrdiff_t>(std::min(value.find('.'), value.size()));
+  const auto scale = std::max(std::max(std::ssize(value) - point - 1, 0Z) - exponent, 0Z);
+  const auto precision = std::clamp(std::max(point + exponent, 0Z) + scale, 10Z, 38Z);
   return "DECIMAL(" + std::to_string(precision) + ',' + std::to_string(scale) + ')';
 }
 
@@ -148,8 +152,9 @@ Task<Outcome<Submitted>> Sessions::run(const Call& call, Session& session, const
   if (!applied) co_return std::unexpected(applied.error());
   std::vector<policy::Parameter> given;
   std::ranges::transform(request.parameters, std::back_inserter(given), parameter_of);
-  if (std::ranges::any_of(given, is_nested))
+  if (std::ranges::any_of(given, is_nested)) {
     co_return bad_request("A parameter cannot be an array, a map or a struct.");
+  }
   auto parameters = name_parameters(std::move(given));
   if (!parameters) co_return std::unexpected(parameters.error());
 
@@ -184,12 +189,11 @@ Task<Outcome<tcli::OperationStarted>> Sessions::list(const Call& caller, const t
   const auto session = co_await find(call, request.session);
   if (!session) co_return std::unexpected(session.error());
 
-  const auto or_all = [](const std::string& pattern) { return pattern.empty() ? "%" : pattern; };
   const Listing listing{depth,
-                        or_all(request.catalog),
-                        or_all(request.schema),
-                        or_all(request.table),
-                        or_all(request.column),
+                        like_pattern(request.catalog),
+                        like_pattern(request.schema),
+                        like_pattern(request.table),
+                        like_pattern(request.column),
                         std::move(table_types)};
   const auto work = [&] { return compat::list(desk_.gateway, call, listing); };
   const std::string pattern = clip(listing.catalog + '.' + listing.schema + '.' + listing.table);

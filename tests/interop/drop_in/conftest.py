@@ -5,6 +5,7 @@ ROLES = {
     "ann": analyst(),
     "bob": analyst(),
     "large": analyst(rows=5000),
+    "bulk": analyst(bytes="25MB"),
     "single": analyst(concurrent=1),
     "browser": {**analyst(), "tools": ["unity_catalog"]},
     "sampler": {**analyst(), "tools": ["sample_rows"]},

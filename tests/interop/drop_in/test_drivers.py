@@ -6,11 +6,12 @@ from datetime import UTC, date, datetime
 from decimal import Decimal
 from unittest import mock
 
+import pyarrow
 import pytest
 import typed_values
 from databricks.sql import Error, ServerOperationError, thrift_backend
 from databricks.sql.thrift_api.TCLIService import ttypes
-from databricks_clients import ENDLESS, STATEMENTS, analyst, config_with, rows_of
+from databricks_clients import ENDLESS, LARGE, STATEMENTS, analyst, config_with, rows_of
 from serving import token_of, wait_until
 
 
@@ -53,6 +54,13 @@ def test_types_that_the_sdk_has_no_name_for(server, connection):
         "INTERVAL",
         "DAY",
     )
+
+
+def test_a_variant_is_marked_as_one(connection):
+    with connection.cursor() as cursor:
+        assert tuple(cursor.execute("SELECT parse_json('[1]'), '[1]'").fetchone()) == ("[1]", "[1]")
+        schema = pyarrow.ipc.read_schema(pyarrow.py_buffer(cursor.active_result_set._arrow_schema_bytes))
+    assert [field.metadata for field in schema] == [{b"Spark:DataType:SqlName": b"VARIANT"}, None]
 
 
 def test_typed_values_as_text_in_arrow(server):
@@ -99,6 +107,12 @@ def test_rows_come_in_pages_and_are_recorded_once(server, arrow):
     assert [row.id for row in rows] == list(range(5000))
     story = [record for record in server.records() if record["id"] == server.last("decision")["id"]]
     assert [record["rows"] for record in story if "rows" in record and "returned" not in record] == [5000]
+
+
+def test_large_results_can_be_read_side_by_side(server):
+    with server.driver("bulk") as connection:
+        cursors = [connection.cursor(arraysize=5).execute(LARGE) for _ in range(2)]
+        assert [len(cursor.fetchall()) for cursor in cursors] == [20, 20]
 
 
 @pytest.mark.parametrize("page", [10, 1000])
@@ -176,6 +190,7 @@ def test_metadata_is_filtered(server):
             "carriers",
             "lanes",
         ]
+        assert [row.TABLE_NAME for row in cursor.tables("*", ".*", "c*").fetchall()] == ["customers", "carriers"]
         assert cursor.tables(table_types=["VIEW"]).fetchall() == cursor.tables(schema_name="hr").fetchall() == []
         names = [row.COLUMN_NAME for row in cursor.columns(table_name="customers").fetchall()]
         assert "email" in names and "ssn" not in names
@@ -216,6 +231,12 @@ def test_a_reload_reaches_open_cursors_and_idle_sessions_expire(serve):
             rows_of(idle, "SELECT 1")
 
 
+def test_a_driver_at_another_path_is_told_the_right_one(server):
+    with pytest.raises(Error, match=r"does not serve POST /sql/protocolv1/o/1/c\. Use the path /sql/1.0/warehouses/"):
+        server.driver(http_path="sql/protocolv1/o/1/c")
+    assert (server.last("call")["entrance"], server.last("call")["rule"]) == ("thrift", "tool")
+
+
 CALL = b"\x80\x01\x00\x01\x00\x00\x00\x10ExecuteStatement\x00\x00\x00\x01\x0c\x00\x01"
 
 
@@ -241,6 +262,12 @@ def test_a_broken_or_boundless_message_is_refused(server, message, status):
     assert reply.status == status
     assert b"not a valid Thrift call" in reply.read()
     assert server.last("call")["entrance"] == "thrift"
+
+
+def test_a_decimal_without_a_scale_keeps_every_digit(server):
+    values = ["1.25", "-7", 1e-20, -1.234567890123e-10, 1.5e21, "12.345E2"]
+    steps = [{"sql": "SELECT string(?) AS a", "typedParameters": [{"type": "DECIMAL", "value": v}]} for v in values]
+    assert [Decimal(row["a"]) for (row,) in server.node(steps)] == [Decimal(str(value)) for value in values]
 
 
 def test_node(server):

@@ -152,6 +152,11 @@ def test_nothing_makes_the_sdk_try_again(serve):
         assert [record["event"] for record in server.records()].count("call") == 5
 
 
+def test_a_body_may_start_with_a_byte_order_mark(server):
+    body = json.dumps({"statement": "SELECT 1", "warehouse_id": "x", "wait_timeout": "50s"}).encode("utf-8-sig")
+    assert server.rest("POST", STATEMENTS, body).json["result"]["data_array"] == [["1"]]
+
+
 @pytest.mark.parametrize(
     ("body", "cause"),
     [

@@ -84,7 +84,7 @@ def test_only_the_files_warehouse_is_served(replica, workspace):
         with pytest.raises(errors.PermissionDenied):
             client.warehouses.get("other")
         with pytest.raises(Error, match="warehouse `other` is not available"):
-            server.driver(warehouse_id="other")
+            server.driver(http_path="/sql/1.0/warehouses/other")
     assert not workspace.statements.all
 
 

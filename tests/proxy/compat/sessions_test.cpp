@@ -22,6 +22,11 @@ TEST(Sessions, OnlyAPlainUseOrAHarmlessSetStaysInside) {
       {"USE Sales", "use |sales"},
       {"use default;", "use |default"},
       {"-- why\n/* who */ USE DATABASE main . `a b` ;\r\n", "use main|a b"},
+      {"USE a; -- why", "use |a"},
+      {"USE /* one /* two */ */ a /* three */;", "use |a"},
+      {"USE `a--b` -- it's odd", "use |a--b"},
+      {"/* /* */ USE a -- */ SELECT 1", "for the gateway"},
+      {"USE a /* b", "for the gateway"},
       {"USE`x`", "use |x"},
       {"USE CATALOG `My-Catalog`", "use my-catalog|"},
       {"SET CATALOG 'main'", "use main|"},
@@ -36,6 +41,10 @@ TEST(Sessions, OnlyAPlainUseOrAHarmlessSetStaysInside) {
       {"/* USE a", "for the gateway"},
       {"SET use_cached_result=FALSE", "set use_cached_result"},
       {"SET query_tags = 'a:b,c:d'", "set query_tags"},
+      {"SET query_tags = team:a,job:b", "set query_tags"},
+      {R"(SET query_tags = 'a\'--b')", "set query_tags"},
+      {"SET timezone=Etc/UTC -- why", "set timezone"},
+      {"SET query_tags = a;SELECT(1)", "for the gateway"},
       {"SET TIME ZONE 'utc'", "set timezone"},
       {"SET statement_timeout = 30", "set statement_timeout"},
       {"SET statement_timeout = 1.5", "for the gateway"},
@@ -54,6 +63,13 @@ TEST(Sessions, PatternsAreThoseOfLike) {
   for (const char* pattern : {"", "gr", "gr\\_%", "%2", "________", "größe_1\\"}) {
     EXPECT_FALSE(is_like("größe_1", pattern)) << pattern;
   }
+}
+
+TEST(Sessions, AStarIsAnyTextToo) {
+  for (const char* pattern : {"", "*", ".*", "gr*", "gr.*1"}) {
+    EXPECT_TRUE(is_like("größe_1", like_pattern(pattern))) << pattern;
+  }
+  EXPECT_FALSE(is_like("größe_1", like_pattern("*2")));
 }
 
 class Shelves : public ::testing::Test {
@@ -82,6 +98,11 @@ TEST_F(Shelves, WhatWasUsedLongestAgoMakesRoom) {
   put("ada", "b", 500);
   EXPECT_EQ(held("ada"), "b");
   EXPECT_EQ(held("bob"), "a");
+}
+
+TEST_F(Shelves, ThoseThatAreSparedStayWhateverTheirSize) {
+  for (const char* key : {"a", "b", "c"}) shelf.put("ada", key, std::make_shared<int>(), 500, 1h, 2);
+  EXPECT_EQ(held("ada"), "bc");
 }
 
 TEST_F(Shelves, WhatExpiresIsFreed) {
