@@ -2,6 +2,7 @@
 #include <iostream>
 #include <map>
 #include <ranges>
+#include <set>
 
 #include "cli/config.h"
 #include "cli/policy_commands.h"
@@ -24,7 +25,7 @@ using policy::ObjectName;
 
 class Rights {
  public:
-  explicit Rights(std::string file) : file_(std::move(file)) {}
+  explicit Rights(const proxy::Settings& settings) : policy_(settings.policy), file_(settings.file) {}
 
   const boost::json::array& rows() const { return rows_; }
 
@@ -56,9 +57,9 @@ class Rights {
     if (const auto write = access.on_writing(table)) add(access, "write", "allow", write.clause, why(write));
     if (read) {
       for (const policy::Mask* mask : access.masks_on(table))
-        add(access, "mask", mask->column + ": " + mask->clause->text, mask->clause, combined(access, table, *mask));
+        add(access, "mask", mask->column + ": " + mask->clause->text, mask->clause, note_on(access, table, *mask));
       for (const policy::RowFilter* filter : access.filters_on(table))
-        add(access, "filter", filter->clause->text, filter->clause);
+        add(access, "filter", filter->clause->text, filter->clause, note_on(access, filter->condition));
       if (const auto history = access.on_history(); history && !access.is_protected(table))
         add(access, "history", "allow", history.clause);
       if (!access.is_protected(table)) return;
@@ -86,7 +87,9 @@ class Rights {
 
   void add_role(const Access& access, const policy::Role& role) {
     std::map<const Clause*, std::string> notes;
-    for (const auto& [table, mask] : role.masks) notes[mask.clause] = combined(access, table, mask);
+    for (const auto& [table, mask] : role.masks) notes[mask.clause] = note_on(access, table, mask);
+    for (const policy::RowFilter& filter : std::views::values(role.filters))
+      notes[filter.clause] = note_on(access, filter.condition);
     for (const auto& [tool, clause] : role.tools) {
       if (tool != clause->text) notes[clause] += (notes[clause].empty() ? "" : ", ") + tool;
     }
@@ -107,9 +110,22 @@ class Rights {
                                        : std::string(ruling.clause->key) + ": " + ruling.clause->text;
   }
 
-  static std::string combined(const Access& access, const ObjectName& table, const policy::Mask& mask) {
+  std::string note_on(const Access& access, const ObjectName& table, const policy::Mask& mask) const {
     const policy::MaskKind kind = access.mask_of(table, mask.column).value_or(mask.kind);
-    return kind == mask.kind ? "" : "with its other masks: " + std::string(policy::name_of(kind));
+    return kind == mask.kind ? note_on(access, mask.expression)
+                             : "with its other masks: " + std::string(policy::name_of(kind));
+  }
+
+  // Only the attributes of the file's own principals are known.
+  std::string note_on(const Access& access, const policy::PolicySql& rule) const {
+    if (policy_.find(access.principal()) == nullptr) return {};
+    std::vector<std::string> values;
+    for (const std::string& name : std::ranges::to<std::set>(rule.attributes)) {
+      const auto value = access.attributes().find(name);
+      if (value == access.attributes().end()) return "every query is refused: no attribute " + name;
+      values.push_back(':' + name + " is " + value->second);
+    }
+    return proxy::review::joined(values);
   }
 
   const Clause* first_trust_of(const policy::Role& role) {
@@ -121,6 +137,7 @@ class Rights {
     return known->second;
   }
 
+  const policy::Policy& policy_;
   std::string file_;
   boost::json::array rows_;
   std::map<const policy::Role*, const Clause*> first_trust_;
@@ -157,7 +174,7 @@ Exit policy_show_command(const ShowOptions& options) {
   const auto settings = read_config(find_config(options.source));
   const bool is_about_one = options.table.empty() || !options.source.principal.empty() || !options.roles.empty();
   const auto accesses = is_about_one ? std::vector{chosen_access(options, settings)} : everybody(*settings);
-  Rights rights(settings->file);
+  Rights rights(*settings);
   boost::json::object report;
   if (options.table.empty()) {
     report["principal"] = accesses.front()->principal();

@@ -62,6 +62,7 @@ statement: (explain=EXPLAIN style=(EXTENDED | CODEGEN | COST | FORMATTED)?)?
 showStatement: SHOW
   ( what=(CATALOGS | SCHEMAS | DATABASES | NAMESPACES | TABLES | VIEWS | FUNCTIONS)
     ((IN | FROM) scope=qualifiedName)? (LIKE? pattern=STRING)?
+  | which=NAME what=FUNCTIONS (LIKE? pattern=STRING)?
   | what=COLUMNS (IN | FROM) table=qualifiedName ((IN | FROM) scope=qualifiedName)?
   | what=(PARTITIONS | TBLPROPERTIES) table=qualifiedName
   | what=CREATE TABLE table=qualifiedName

@@ -229,14 +229,25 @@ const Clause* Access::protection_of(const ObjectName& table) const {
   });
 }
 
+// It is asked for each column of a table, so it neither copies nor sorts the table's masks.
 std::optional<MaskKind> Access::mask_of(const ObjectName& table, std::string_view column) const {
   const std::string name = sql::fold_case(column);
+  const auto is_ascii = [](unsigned char c) { return c < 0x80; };
+  const Mask* first = nullptr;
   std::optional<MaskKind> kind;
-  for (const Mask* mask : masks_on(table)) {
-    if (sql::fold_case(mask->column) != name) continue;
-    // Of two different masks, only NULL is sure to show no more than either.
-    const bool is_denied = kind == MaskKind::deny || mask->kind == MaskKind::deny;
-    kind = is_denied ? MaskKind::deny : kind ? MaskKind::redact : mask->kind;
+  for (const auto& role : roles_) {
+    if (role->masks.empty()) continue;
+    const auto [begin, end] = role->masks.equal_range(comparable(table));
+    for (const Mask& mask : std::ranges::subrange(begin, end) | std::views::values) {
+      if (mask.column != name && (std::ranges::all_of(mask.column, is_ascii) || sql::fold_case(mask.column) != name))
+        continue;
+      if (reliances_ != nullptr) reliances_->push_back({Kind::protection, table, mask.clause});
+      if (mask.kind == MaskKind::deny) return MaskKind::deny;
+      if (first == nullptr) first = &mask;
+      // Of two different masks, only NULL is sure to show no more than either.
+      const bool differs = mask.kind != first->kind || mask.expression.text != first->expression.text;
+      kind = differs ? MaskKind::redact : kind.value_or(mask.kind);
+    }
   }
   return kind;
 }

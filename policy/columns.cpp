@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "grammar/text.h"
+#include "policy/names.h"
 #include "policy/role.h"
 
 namespace sluice::policy {
@@ -18,29 +20,33 @@ Names folded(const std::vector<const std::string*>& names) {
   return result;
 }
 
-// For each denied column, the names by which the statement knows the tables that have it, with the clause.
-using DeniedColumns = std::map<std::string, std::map<std::string, const Clause*>>;
+std::set<ObjectName> distinct_tables(const Reach& reach) {
+  return std::ranges::to<std::set>(reach.tables | std::views::transform(&TableUse::object));
+}
+
+// For each denied column, the tables that have it, with the clause.
+using DeniedColumns = std::map<std::string, std::map<ObjectName, const Clause*>>;
 DeniedColumns denied_columns(const Reach& reach, const Access& access) {
   DeniedColumns denied;
+  std::set<ObjectName> seen;
   for (const TableUse& table : reach.tables) {
+    if (!access.is_protected(table.object) || !seen.insert(table.object).second) continue;
     for (const Mask* mask : access.masks_on(table.object)) {
-      if (mask->kind == MaskKind::deny)
-        denied[sql::fold_case(mask->column)].emplace(sql::fold_case(exposed_name(table)), mask->clause);
+      if (mask->kind == MaskKind::deny) denied[sql::fold_case(mask->column)].emplace(table.object, mask->clause);
     }
   }
   return denied;
 }
 
 // Denied names that could also mean something else: an alias, or an open column of some table.
-Names other_meanings(const Reach& reach, const Access& access, const CatalogFacts* facts, const DeniedColumns& denied) {
+Names other_meanings(const Reach& reach, const CatalogFacts* facts, const DeniedColumns& denied) {
   Names open = folded(reach.column_aliases);
-  std::set<ObjectName> seen;
-  for (const TableUse& table : reach.tables) {
-    const TableInfo* info = seen.insert(table.object).second ? find_table(facts, table.object) : nullptr;
+  for (const ObjectName& table : distinct_tables(reach)) {
+    const TableInfo* info = find_table(facts, table);
     if (info == nullptr) continue;
     for (const ColumnInfo& column : info->columns) {
-      std::string name = sql::fold_case(column.name);
-      if (denied.contains(name) && access.mask_of(table.object, name) != MaskKind::deny) open.insert(std::move(name));
+      const auto found = denied.find(sql::fold_case(column.name));
+      if (found != denied.end() && !found->second.contains(table)) open.insert(found->first);
     }
   }
   return open;
@@ -72,8 +78,10 @@ std::string exposed_name(const TableUse& table) {
 Finding judge_denied_columns(const Reach& reach, const Access& access, const CatalogFacts* facts) {
   const auto denied = denied_columns(reach, access);
   if (denied.empty()) return {};
-  const Names open = other_meanings(reach, access, facts, denied);
+  const Names open = other_meanings(reach, facts, denied);
   const Names relations = folded(reach.relation_aliases);
+  std::set<std::pair<std::string, ObjectName>> known_as;
+  for (const TableUse& table : reach.tables) known_as.emplace(sql::fold_case(exposed_name(table)), table.object);
   for (const ColumnUse& column : reach.columns) {
     // A column follows at most catalog, schema and table; later parts are fields.
     for (std::size_t i = 0; i < std::min<std::size_t>(column.parts.size(), 4) && !column.is_star; ++i) {
@@ -83,31 +91,29 @@ Finding judge_denied_columns(const Reach& reach, const Access& access, const Cat
       const bool is_table = i + 1 < column.parts.size() && relations.contains(found->first);
       const bool can_be_nothing_else =
           !open.contains(found->first) && !is_table && (i == 0 || relations.contains(qualifier));
-      const bool is_named = found->second.contains(qualifier);
+      const auto named = std::ranges::find_if(
+          found->second, [&](const auto& denial) { return known_as.contains({qualifier, denial.first}); });
+      const bool is_named = named != found->second.end();
       if (!is_named && !can_be_nothing_else) continue;
       return Violation{Rule::column, column.at, "You may not read the column " + shown(column.parts[i]) + ".",
                        "Leave it out; * and describe_table give the columns that you may read.",
-                       is_named ? found->second.at(qualifier) : found->second.begin()->second};
+                       (is_named ? named : found->second.begin())->second};
     }
   }
   return {};
 }
 
 Finding judge_bare_user(const Reach& reach, const Access& access, const CatalogFacts* facts) {
-  const auto is_user = [](const std::string& name) { return name.size() >= 4 && sql::fold_case(name) == "user"; };
-  const auto is_bare = [&](const ColumnUse& use) {
-    return !use.is_star && use.parts.size() == 1 && is_user(use.parts[0]);
-  };
-  const auto bare = std::ranges::find_if(reach.columns, is_bare);
+  const auto bare = std::ranges::find(reach.columns, std::optional(BareWord::user), bare_word);
   if (bare == reach.columns.end()) return {};
-  const auto may_have_it = [&](const TableUse& table) {
-    const TableInfo* info = find_table(facts, table.object);
+  const auto may_have_it = [&](const ObjectName& table) {
+    const TableInfo* info = find_table(facts, table);
     return info == nullptr || find_column(*info, "user") != nullptr;
   };
-  const auto may_be_field = [&](const ColumnUse& use) {
-    return use.parts.size() > 1 ? is_user(use.parts.back()) : use.is_star && !use.parts.empty();
+  const auto may_be_field = [](const ColumnUse& use) {
+    return use.parts.size() > 1 ? sql::fold_case(use.parts.back()) == "user" : use.is_star && !use.parts.empty();
   };
-  if (std::ranges::any_of(reach.tables, may_have_it) || std::ranges::any_of(reach.columns, may_be_field) ||
+  if (std::ranges::any_of(distinct_tables(reach), may_have_it) || std::ranges::any_of(reach.columns, may_be_field) ||
       folded(reach.column_aliases).contains("user")) {
     return {};
   }

@@ -57,10 +57,7 @@ Finding judge_kind(const sql::Statement& statement, const Access& access) {
           [&](const sql::Delete&) { return fine(); },
           [&](const sql::Merge&) { return fine(); },
           [&](const sql::CreateTableAs&) { return fine(); },
-          [&](const sql::Show& show) {
-            const bool lists_objects = show.kind == sql::ShowKind::tables || show.kind == sql::ShowKind::views;
-            return judge_namespace(show.scope, lists_objects ? 2 : show.kind == sql::ShowKind::schemas ? 1 : 0, access);
-          },
+          [&](const sql::Show& show) { return judge_namespace(show.scope, scope_size(show.kind), access); },
           [&](const sql::DescribeNamespace& describe) {
             return judge_namespace(describe.name, describe.is_catalog ? 1 : 2, access);
           },

@@ -1,5 +1,8 @@
 #include "policy/names.h"
 
+#include <algorithm>
+#include <array>
+
 #include "grammar/parse.h"
 #include "grammar/text.h"
 #include "policy/builtins.h"
@@ -81,15 +84,6 @@ TableUse changed_table(const FunctionUse& function, const Namespace& defaults) {
   return table;
 }
 
-// Spark calls these without parentheses where no column has the name.
-std::optional<std::string> bare_function(const ColumnUse& column) {
-  if (column.is_star || column.parts.size() != 1 || column.parts[0].size() < std::size("current_user") - 1)
-    return std::nullopt;
-  if (column.parts[0].size() > std::size("current_user") + 3) return std::nullopt;
-  std::string name = sql::fold_case(column.parts[0]);
-  return name == "current_user" || name == "session_user" ? std::optional(name) : std::nullopt;
-}
-
 void complete_namespace(sql::Name& name, std::size_t size, const Namespace& defaults) {
   for (std::string& part : name.parts) part = sql::lower_case(part);
   if (name.parts.empty() && size == 2) name.parts.push_back(defaults.schema);
@@ -105,6 +99,25 @@ std::optional<ObjectName> complete(std::span<const std::string> parts, const Nam
                     sql::lower_case(parts.back())};
 }
 
+std::optional<BareWord> bare_word(const ColumnUse& column) {
+  using Entry = std::pair<std::string_view, BareWord>;
+  static constexpr auto words = std::to_array<Entry>({{"current_date", BareWord::clock},
+                                                      {"current_time", BareWord::clock},
+                                                      {"current_timestamp", BareWord::clock},
+                                                      {"current_user", BareWord::identity},
+                                                      {"session_user", BareWord::identity},
+                                                      {"user", BareWord::user}});
+  if (column.is_star || column.parts.size() != 1) return std::nullopt;
+  const std::string name = sql::fold_case(column.parts[0]);
+  const auto* found = std::ranges::find(words, name, &Entry::first);
+  return found != words.end() ? std::optional(found->second) : std::nullopt;
+}
+
+std::size_t scope_size(sql::ShowKind kind) {
+  if (kind == sql::ShowKind::tables || kind == sql::ShowKind::views) return 2;
+  return kind == sql::ShowKind::schemas ? 1 : 0;
+}
+
 sql::Statement& subject_of(sql::Statement& statement) {
   auto* explain = std::get_if<sql::Explain>(&statement.node);
   return explain != nullptr ? *explain->operand : statement;
@@ -117,16 +130,14 @@ void resolve_names(sql::Statement& statement, Reach& reach, const Namespace& def
     if (function.builtin == "table_changes") reach.tables.push_back(changed_table(function, defaults));
   }
   for (const ColumnUse& column : reach.columns) {
-    if (auto name = bare_function(column)) reach.functions.push_back({.at = column.at, .builtin = *std::move(name)});
+    if (bare_word(column) == BareWord::identity)
+      reach.functions.push_back({.at = column.at, .builtin = sql::fold_case(column.parts[0])});
   }
   auto& subject = subject_of(statement).node;
   if (auto* describe = std::get_if<sql::DescribeNamespace>(&subject)) {
     complete_namespace(describe->name, describe->is_catalog ? 1 : 2, defaults);
   }
-  if (auto* show = std::get_if<sql::Show>(&subject)) {
-    const bool lists_objects = show->kind == sql::ShowKind::tables || show->kind == sql::ShowKind::views;
-    complete_namespace(show->scope, lists_objects ? 2 : show->kind == sql::ShowKind::schemas ? 1 : 0, defaults);
-  }
+  if (auto* show = std::get_if<sql::Show>(&subject)) complete_namespace(show->scope, scope_size(show->kind), defaults);
 }
 
 std::string listed_name(const TableUse& table) {

@@ -2,12 +2,14 @@
 
 #include <algorithm>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "grammar/parse.h"
 #include "grammar/print.h"
 #include "grammar/text.h"
 #include "policy/columns.h"
+#include "policy/names.h"
 #include "policy/pushdown.h"
 #include "policy/role.h"
 
@@ -71,20 +73,24 @@ sql::With* outermost_with(sql::Statement& statement) {
 class Guard {
  public:
   Guard(const ObjectName& name, const Access& access, const TableInfo* info)
-      : name_(name), access_(access), info_(info), masks_(access.masks_on(name)), filters_(access.filters_on(name)) {}
+      : name_(name), access_(access), info_(info), masks_(access.masks_on(name)), filters_(access.filters_on(name)) {
+    for (const Mask* mask : masks_) {
+      const auto [place, is_alone] = masked_.try_emplace(sql::fold_case(mask->column), mask, mask->kind);
+      if (!is_alone) place->second.kind = *access.mask_of(name, mask->column);
+    }
+    if (info == nullptr) return;
+    for (const ColumnInfo& column : info->columns) columns_.insert(sql::fold_case(column.name));
+  }
 
   // The messages name no column and no attribute, since those may be hidden.
   Finding check(sql::Position at, bool has_facts) const {
     const std::string table = shown(dotted(name_));
     if (has_facts && info_ == nullptr) return Violation{Rule::table, at, "The table " + table + " does not exist."};
-    const auto is_gone = [&](const std::string& column) {
-      return info_ != nullptr && find_column(*info_, column) == nullptr;
-    };
     const auto is_unset = [&](const std::string& attribute) { return !access_.attributes().contains(attribute); };
-    const auto stale_mask = std::ranges::find_if(masks_, is_gone, &Mask::column);
+    const auto stale_mask = std::ranges::find_if(masks_, [&](const Mask* mask) { return lacks(mask->column); });
     const Clause* drifted = stale_mask != masks_.end() ? (*stale_mask)->clause : nullptr;
     for (const PolicySql* rule : rules()) {
-      if (std::ranges::any_of(rule->columns, is_gone)) drifted = rule->clause;
+      if (lacks_column_of(*rule)) drifted = rule->clause;
       if (std::ranges::any_of(rule->attributes, is_unset)) {
         return Violation{Rule::table, at,
                          "A rule on " + table + " needs an attribute that your identity does not have."}
@@ -99,23 +105,21 @@ class Guard {
 
   // The table's columns by name, so that one added since the facts were fetched stays out.
   std::vector<sql::NamedExpr> items() const {
-    std::map<std::string, const Mask*> masks;
-    for (const Mask* mask : masks_) masks.emplace(sql::fold_case(mask->column), mask);
     std::vector<sql::NamedExpr> items;
     const auto add = [&](const std::string& column) {
-      const auto mask = masks.find(sql::fold_case(column));
-      if (mask == masks.end()) return items.push_back({column_named(column)});
-      const MaskKind kind = *access_.mask_of(name_, column);
-      if (kind != MaskKind::deny) items.push_back({masked_value(column, kind, *mask->second), {column}});
+      const auto found = masked_.find(sql::fold_case(column));
+      if (found == masked_.end()) return items.push_back({column_named(column)});
+      const auto [mask, kind] = found->second;
+      if (kind != MaskKind::deny) items.push_back({masked_value(column, kind, *mask), {column}});
     };
     if (info_ != nullptr) {
       for (const ColumnInfo& column : info_->columns) add(column.name);
       return items;
     }
     sql::Star others;
-    for (const auto& [column, mask] : masks) others.except.push_back({{mask->column}});
+    for (const auto& [mask, kind] : std::views::values(masked_)) others.except.push_back({{mask->column}});
     items.push_back({sql::Expr(std::move(others))});
-    for (const auto& [column, mask] : masks) add(mask->column);
+    for (const auto& [mask, kind] : std::views::values(masked_)) add(mask->column);
     return items;
   }
 
@@ -144,13 +148,11 @@ class Guard {
         bind({std::string(attribute_prefix) + attribute, access_.attributes().find(attribute)->second});
       }
     }
-    std::map<std::string, MaskKind> kinds;
-    for (const Mask* mask : masks_) kinds.emplace(mask->column, *access_.mask_of(name_, mask->column));
     std::string masked;
-    for (const auto& [column, kind] : kinds) {
+    for (const auto& [mask, kind] : std::views::values(masked_)) {
       if (kind == MaskKind::hash) bind({.name = std::string(key_parameter), .value = request.mask_key, .secret = true});
       if (kind != MaskKind::deny)
-        masked += (masked.empty() ? "" : ", ") + column + " (" + std::string(name_of(kind)) + ")";
+        masked += (masked.empty() ? "" : ", ") + mask->column + " (" + std::string(name_of(kind)) + ")";
     }
     if (!masked.empty()) protection.notes.push_back("Masked in " + dotted(name_) + ": " + masked + ".");
     if (filters_rows())
@@ -161,17 +163,38 @@ class Guard {
   std::vector<const PolicySql*> rules() const {
     std::vector<const PolicySql*> rules;
     for (const RowFilter* filter : filters_) rules.push_back(&filter->condition);
-    for (const Mask* mask : masks_) {
-      if (access_.mask_of(name_, mask->column) == MaskKind::expression) rules.push_back(&mask->expression);
+    for (const auto& [mask, kind] : std::views::values(masked_)) {
+      if (kind == MaskKind::expression) rules.push_back(&mask->expression);
     }
     return rules;
   }
+
+  bool lacks(const std::string& column) const { return info_ != nullptr && !columns_.contains(sql::fold_case(column)); }
+
+  // What a rule seems to name as a column may also be a word such as current_date, or the table's name before a column.
+  // `user` gets no such benefit: were that column dropped, the rule would go on to compare Sluice's own name.
+  bool lacks_column_of(const PolicySql& rule) const {
+    if (std::ranges::none_of(rule.columns, [&](const std::string& column) { return lacks(column); })) return false;
+    sql::Expr tree = *rule.tree;
+    return std::ranges::any_of(reach_of(tree).columns, [&](const ColumnUse& use) {
+      if (use.is_nested || use.is_star || !lacks(use.parts[0]) || bare_word(use) == BareWord::clock) return false;
+      return use.parts.size() == 1 || sql::lower_case(use.parts[0]) != name_.name || lacks(use.parts[1]);
+    });
+  }
+
+  // One of a column's masks, and what all of them come to.
+  struct Masked {
+    const Mask* mask;
+    MaskKind kind;
+  };
 
   const ObjectName& name_;
   const Access& access_;
   const TableInfo* info_;
   std::vector<const Mask*> masks_;
   std::vector<const RowFilter*> filters_;
+  std::map<std::string, Masked> masked_;  // Both by folded name.
+  std::set<std::string> columns_;
 };
 
 // main.sales.customers.id and sales.customers.id become customers.id, since an alias has one part.

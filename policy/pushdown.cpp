@@ -7,6 +7,7 @@
 #include "grammar/precedence.h"
 #include "grammar/text.h"
 #include "policy/columns.h"
+#include "policy/role.h"
 
 namespace sluice::policy {
 namespace {
@@ -114,14 +115,22 @@ Pushdown::Pushdown(const Access& access, const CatalogFacts* facts, const std::v
   for (const Parameter& parameter : parameters) parameters_.emplace(parameter.name, &parameter);
 }
 
-// Only an unmasked column: the copy sees raw values.
+// Only those that are not masked: the copy sees raw values.
+void Pushdown::index_open_columns(const TableInfo& info, const ObjectName& table) {
+  if (open_columns_.contains(table)) return;
+  auto& open = open_columns_[table];
+  for (const ColumnInfo& column : info.columns) open.emplace(sql::fold_case(column.name), &column);
+  for (const Mask* mask : access_.masks_on(table)) open.erase(sql::fold_case(mask->column));
+}
+
 const ColumnInfo* Pushdown::column_of(const sql::Expr& value, const TableUse& table) const {
   const auto* column = value.as<sql::ColumnRef>();
   if (column == nullptr || column->parts.size() > 2) return nullptr;
   if (column->parts.size() == 2 && sql::fold_case(column->parts[0]) != sql::fold_case(exposed_name(table)))
     return nullptr;
-  const ColumnInfo* info = find_column(*find_table(facts_, table.object), column->parts.back());
-  return info != nullptr && !access_.mask_of(table.object, info->name) ? info : nullptr;
+  const auto& open = open_columns_.at(table.object);
+  const auto found = open.find(sql::fold_case(column->parts.back()));
+  return found != open.end() ? found->second : nullptr;
 }
 
 bool Pushdown::fits(const sql::Expr& constant, const ColumnInfo& column) const {
@@ -150,7 +159,9 @@ std::optional<sql::Expr> Pushdown::safe_copy(const sql::Expr& condition, const T
 
 void Pushdown::append_safe_conditions(const TableUse& table, std::vector<sql::Expr>& conditions) {
   if (table.select == nullptr || ++references_[table.select] > max_references) return;
-  if (find_table(facts_, table.object) == nullptr || !is_simple_from(table)) return;
+  const TableInfo* info = find_table(facts_, table.object);
+  if (info == nullptr || !is_simple_from(table)) return;
+  index_open_columns(*info, table.object);
   // After USING, a bare name may mean the other side's column.
   const bool needs_qualifier = merges_columns(*table.select);
   std::vector<const sql::Expr*> conjuncts;

@@ -18,6 +18,7 @@ class Pushdown {
 
  private:
   const ColumnInfo* column_of(const sql::Expr& value, const TableUse& table) const;
+  void index_open_columns(const TableInfo& info, const ObjectName& table);
   bool fits(const sql::Expr& constant, const ColumnInfo& column) const;
   std::optional<sql::Expr> safe_copy(const sql::Expr& condition, const TableUse& table) const;
 
@@ -25,6 +26,7 @@ class Pushdown {
   const CatalogFacts* facts_;
   std::map<std::string_view, const Parameter*> parameters_;
   std::map<const sql::Select*, int> references_;
+  std::map<ObjectName, std::map<std::string, const ColumnInfo*>> open_columns_;  // By folded name.
 };
 
 }  // namespace sluice::policy

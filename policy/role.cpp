@@ -149,6 +149,10 @@ PolicySql sql_of(const Setting& setting, const Clause* clause) {
   PolicySql result{.text = setting.text(), .tree = tree, .clause = clause};
   Reach reach = reach_of(*tree);
   if (reach.script) setting.fail("TRANSFORM cannot be used here");
+  // As a mask, `*` would put all the raw columns in the masked one's place.
+  const auto is_own_star = [](const ColumnUse& column) { return column.is_star && !column.is_nested; };
+  if (reach.functions.empty() && std::ranges::any_of(reach.columns, is_own_star))
+    setting.fail("in SQL a star stands for every column; a text needs quotes of its own, as in \"'***'\"");
   for (const TableUse& table : reach.tables) {
     if (table.name->parts.size() != 3) setting.fail("name each table in full, as catalog.schema.table");
     for (std::string& part : table.name->parts) part = sql::lower_case(part);

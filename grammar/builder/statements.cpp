@@ -7,6 +7,9 @@ namespace {
 
 Statement show(const P::ShowStatementContext* context) {
   const TokenType what = type_of(context->what);
+  // Only built-ins are listed, which would be a wrong answer to SHOW USER FUNCTIONS.
+  if (const std::string which = upper_text(context->which); !which.empty() && which != "SYSTEM" && which != "ALL")
+    return {OtherStatement{"SHOW"}};
   Name scope = context->scope != nullptr ? name_of(context->scope) : Name{.at = position_of(context)};
   if (context->table != nullptr) {
     Name table = name_of(context->table);

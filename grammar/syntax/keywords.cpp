@@ -65,11 +65,13 @@ class Settler {
       tokens_[written_++] = token;
     }
     tokens_.erase(tokens_.begin() + static_cast<std::ptrdiff_t>(written_), tokens_.end());
+    if (!bare_alias_lists_.empty()) supply_as();
   }
 
  private:
   // What is known inside one pair of brackets.
   struct Level {
+    bool in_select_list = false;
     bool in_from = false;
     bool in_rows = false;
     bool in_define = false;  // Of MATCH_RECOGNIZE, where an expression follows AS.
@@ -313,7 +315,25 @@ class Settler {
     return P::SCRIPT;
   }
 
+  // As in stack(...) (k, v). One name alone is more likely an item whose comma is missing.
+  bool starts_bare_alias_list() const {
+    return level_.in_select_list && previous() == P::RPAREN && (ahead(1).is_word || next() == P::QUOTED_NAME) &&
+           next(2) == P::COMMA;
+  }
+
+  // Without AS, the grammar could not tell such a list from a call's arguments by one token.
+  void supply_as() {
+    std::vector<Token> complete;
+    complete.reserve(tokens_.size() + bare_alias_lists_.size());
+    for (std::size_t i = 0; i < tokens_.size(); ++i) {
+      if (std::ranges::binary_search(bare_alias_lists_, i)) complete.emplace_back(P::AS, "(", tokens_[i].offset);
+      complete.push_back(tokens_[i]);
+    }
+    tokens_ = std::move(complete);
+  }
+
   void settle_symbol(Token& symbol) {
+    if (symbol.type == P::LPAREN && starts_bare_alias_list()) bare_alias_lists_.push_back(written_);
     if (symbol.type == P::COMMA && level_.in_rows) symbol.type = P::ROW_COMMA;
     if (symbol.type == P::COLON && (previous() == P::STRING || previous(2) == P::JOINED_COLON)) {
       symbol.type = P::JOINED_COLON;
@@ -391,7 +411,10 @@ class Settler {
     }
     const bool starts_from = (type == P::FROM && previous() != P::DISTINCT) || type == P::JOIN;
     const bool ends_from = is_one_of(type, P::SELECT, P::LATERAL_VIEW, P::WHERE, P::BY, P::WINDOW, P::VALUES);
-    if (starts_from || ends_from) level_.in_from = starts_from;
+    if (starts_from || ends_from) {
+      level_.in_from = starts_from;
+      level_.in_select_list = type == P::SELECT;
+    }
     if (starts_from || ends_from || is_one_of(type, P::AS, P::ON, P::USING, P::VALUES_SOURCE)) {
       level_.in_rows = type == P::VALUES_SOURCE;
     }
@@ -408,6 +431,7 @@ class Settler {
   int type_depth_;
   Level level_;
   std::vector<Level> outer_levels_;
+  std::vector<std::size_t> bare_alias_lists_;  // Where each starts, among the settled tokens.
 };
 
 }  // namespace

@@ -69,4 +69,10 @@ bool fit_to_tools(const DeclaredTools& tools, PastStep& past) {
   return past.index.empty() || fit_to_retriever(std::get_if<Retriever>(source), past);
 }
 
+void doubt_unfitted(Trial& trial) {
+  if (trial.verdict != Verdict::allow) return;
+  trial.verdict = Verdict::undetermined;
+  trial.reason = "It is not known which table this tool's index copies.";
+}
+
 }  // namespace sluice::proxy::review

@@ -16,4 +16,7 @@ std::optional<std::string> sql_of(const DeclaredTool& tool);
 // searches and volumes have rules of their own. False if the record says too little for that.
 bool fit_to_tools(const DeclaredTools& tools, PastStep& past);
 
+// For a step that did not fit: a refusal is sure, and nothing else is.
+void doubt_unfitted(Trial& trial);
+
 }  // namespace sluice::proxy::review

@@ -149,10 +149,7 @@ Retrial retry(PastStep past, const Settings& settings, const CatalogFacts& more_
       }
     }
   }
-  if (!is_whole && retrial.trial.verdict == Verdict::allow) {
-    retrial.trial.verdict = Verdict::undetermined;
-    retrial.trial.reason = "It is not known which table this tool's index copies.";
-  }
+  if (!is_whole) doubt_unfitted(retrial.trial);
   if (retrial.trial.tables.empty()) retrial.trial.tables = past.tables;
   // The very same file needs no guessing.
   if (retrial.trial.verdict == Verdict::undetermined && past.policy_hash == settings.policy_hash) {

@@ -22,8 +22,8 @@ std::vector<ObjectName> full_names_in(const std::vector<Setting>& items) {
 }
 
 void declare(const Setting& entry, Declared& declared) {
-  enum Kind : std::size_t { table, view, function };
-  const std::vector<std::string_view> kinds{"table", "view", "function"};
+  enum Kind : std::size_t { table, view, function, index };
+  const std::vector<std::string_view> kinds{"table", "view", "function", "index"};
   const bool has_details = entry.is_mapping();
   const auto items_of = [&](std::string_view key) {
     return has_details ? entry.items_of(key) : std::vector<Setting>();
@@ -34,6 +34,7 @@ void declare(const Setting& entry, Declared& declared) {
     reads = {full_names_in(items_of("reads")), full_names_in(items_of("calls"))};
   const std::size_t kind = stated ? stated->one_of(kinds) : reads ? view : table;
   if (kind == table && reads) entry.fail("a table reads nothing; write `kind: view`");
+  if (kind == index && reads && reads->tables.size() > 1) entry.fail("an index copies one table");
 
   if (auto parts = policy::split_name(entry.key()); parts && entry.key().contains('*')) {
     if (parts->back() == "*") parts->resize(3, "*");
@@ -48,7 +49,11 @@ void declare(const Setting& entry, Declared& declared) {
     declared.named.functions[name] = std::make_shared<const policy::FunctionInfo>(name, reads);
     return;
   }
-  policy::TableInfo info{.name = name, .kind = kind == view ? "VIEW" : "MANAGED", .dependencies = reads};
+  policy::TableInfo info{.name = name,
+                         .kind = std::string(kind == index  ? index_kind
+                                             : kind == view ? "VIEW"
+                                                            : "MANAGED"),
+                         .dependencies = reads};
   for (const Setting& column : items_of("columns")) {
     if (column.text().contains(',')) column.fail("list the columns in brackets, as in `[id, name]`");
     info.columns.push_back({.name = column.text(), .type = "STRING"});

@@ -6,6 +6,9 @@
 
 namespace sluice::proxy::review {
 
+// The kind of a search index. It reads the table that it copies, if any, and its columns are those that it embeds.
+inline constexpr std::string_view index_kind = "INDEX";
+
 // Throws policy::ConfigError.
 FactSource read_test_facts(const std::vector<policy::Setting>& entries);
 

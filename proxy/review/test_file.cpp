@@ -5,6 +5,7 @@
 #include <set>
 
 #include "grammar/text.h"
+#include "policy/columns.h"
 #include "policy/role.h"
 #include "proxy/gateway/judgement.h"
 #include "proxy/plain_text.h"
@@ -31,6 +32,7 @@ struct Test {
   int line = 0;
   std::shared_ptr<const Access> access;
   Step step;
+  bool is_whole = true;  // As `fit_to_tools` says.
   Expectation expected;
 };
 
@@ -62,20 +64,36 @@ std::shared_ptr<const Access> read_actor(const Setting& test, const std::optiona
   test.fail("say who is acting, with `principal` or `roles`");
 }
 
-Step read_step(const Setting& test, const Settings& settings) {
-  Step step{.path = text_under(test, "path")};
-  auto sql = test.find("sql").transform([](const Setting& value) { return value.text(); });
-  if (const auto tool = test.find("tool")) {
-    const auto declared = settings.tools->by_name.find(tool->text());
+// Puts what is declared of the index where a record would have it.
+void describe_search(const Retriever& retriever, const FactSource& source, PastStep& call) {
+  call.index = policy::dotted(retriever.index);
+  policy::CatalogFacts facts;
+  source.table(retriever.index, facts);
+  const policy::TableInfo* index = policy::find_table(&facts, retriever.index);
+  if (index == nullptr || index->kind != index_kind) return;
+  const bool is_copy = index->dependencies && !index->dependencies->tables.empty();
+  call.tables = {policy::dotted(is_copy ? index->dependencies->tables.front() : retriever.index)};
+  for (const policy::ColumnInfo& column : index->columns) call.searched_columns.push_back(column.name);
+}
+
+void read_step(const Setting& setting, const Settings& settings, const FactSource& facts, Test& test) {
+  PastStep call{.tool = text_under(setting, "tool"), .step = {.path = text_under(setting, "path")}};
+  auto sql = setting.find("sql").transform([](const Setting& value) { return value.text(); });
+  if (const auto tool = setting.find("tool")) {
+    const auto declared = settings.tools->by_name.find(call.tool);
     const bool is_declared = declared != settings.tools->by_name.end();
     // A misspelt tool would be refused, and pass a test that expects that.
-    if (!is_declared && !policy::is_built_in_tool(tool->text())) tool->fail("there is no tool `" + tool->text() + "`");
-    step.tools = {{tool->text()}};
-    step.is_callers_sql = !is_declared;
+    if (!is_declared && !policy::is_built_in_tool(call.tool)) tool->fail("there is no tool `" + call.tool + "`");
+    // The right to the tool is all that its SQL needs.
+    call.step.tools = {{call.tool}};
+    call.step.is_callers_sql = false;
     if (is_declared && !sql) sql = sql_of(declared->second);
+    if (const auto* retriever = is_declared ? std::get_if<Retriever>(&declared->second.source) : nullptr)
+      describe_search(*retriever, facts, call);
   }
-  if (sql) step.statement = {*sql, {}, completed_namespace(settings.defaults, {"main", "default"}), "unused"};
-  return step;
+  test.is_whole = fit_to_tools(*settings.tools, call);
+  test.step = std::move(call.step);
+  if (sql) test.step.statement = {*sql, {}, completed_namespace(settings.defaults, {"main", "default"}), "unused"};
 }
 
 Texts table_names_in(const Setting& list) {
@@ -119,13 +137,19 @@ std::optional<Expectation> read_expectation(const Setting& test) {
   return expected;
 }
 
-Test read_test(const Setting& setting, const std::optional<Setting>& usual_principal, const Settings& settings) {
-  Test test{.name = text_under(setting, "name"), .line = setting.line(), .step = read_step(setting, settings)};
+Test read_test(const Setting& setting, const std::optional<Setting>& usual_principal, const Settings& settings,
+               const FactSource& facts) {
+  Test test{.name = text_under(setting, "name"), .line = setting.line()};
+  read_step(setting, settings, facts, test);
   const auto expected = read_expectation(setting);
   // First, since a misspelt key is the likeliest cause of what is missing.
   for (const char* key : {"principal", "roles"}) setting.find(key);
   setting.entries_of("attributes");
   setting.reject_unknown_keys();
+  // Taken as absent, `masks:` would check nothing where no masks were meant.
+  for (const Setting& entry : setting.entries()) {
+    if (!setting.find(entry.key())) entry.fail("a value is missing; for none, write [] or {}");
+  }
 
   test.access = read_actor(setting, usual_principal, settings.policy);
   std::string subject;
@@ -144,6 +168,9 @@ std::string verdict_text(Verdict verdict, const std::string& rule) {
 }
 
 std::vector<std::string> check_verdict(const Expectation& expected, const Trial& trial, const std::string& file) {
+  // Every policy refuses a typing error, so such a test could never fail.
+  if (expected.verdict == Verdict::deny && expected.rule.empty() && trial.rule == "parse")
+    return {"the SQL does not parse, so no policy is tested; if that is meant, write `rule: parse`", trial.reason};
   if (trial.verdict == expected.verdict && (expected.rule.empty() || expected.rule == trial.rule)) return {};
   std::vector<std::string> lines{"expected " + verdict_text(expected.verdict, expected.rule) + ", but got " +
                                  verdict_text(trial.verdict, trial.rule)};
@@ -203,8 +230,9 @@ TestRun run_tests(const Setting& root, const Settings& settings) {
   TestRun run;
   std::set<const policy::Clause*> exercised;
   for (const Setting& item : list.items()) {
-    const Test test = read_test(item, usual_principal, settings);
-    const Trial trial = try_step(test.step, *test.access, facts);
+    const Test test = read_test(item, usual_principal, settings, facts);
+    Trial trial = try_step(test.step, *test.access, facts);
+    if (!test.is_whole) doubt_unfitted(trial);
     std::vector<std::string> failure = check_verdict(test.expected, trial, settings.file);
     if (failure.empty()) failure = check_effects(test.expected, trial, *test.access);
     if (failure.empty()) {

@@ -31,7 +31,7 @@ SELECT extract(YEAR FROM d), extract('doy' FROM d), substring(s FROM -1 FOR 2), 
 SELECT trim(BOTH 'x' FROM s), trim(LEADING FROM s), trim(TRAILING c FROM s), trim('x' FROM s), trim(s), trim(leading) FROM t
 SELECT timestampadd(DAY, 1, d), datediff(month, a, b), datediff(a, b), date_add(day, 1), current_date, current_timestamp() FROM t
 SELECT struct(a AS x, b y, *), (a, b AS c), named_struct('a', 1), transform(a, (x, i) -> x + i), mask(s, upperChar => 'Q') FROM t
-SELECT *, t.*, a.b.*, * EXCEPT (a, b.c), t.* EXCEPT (a), posexplode(a) AS (p, v), a b, c AS from, d `e``f`, 1a, t.1a FROM t
+SELECT *, t.*, a.b.*, * EXCEPT (a, b.c), t.* EXCEPT (a), posexplode(a) AS (p, v), stack(1, a, b) (k, v), a b, c AS from, d `e``f`, 1a, t.1a FROM t
 SELECT order, group, end, user, from, to, limit, offset o, values, table, left, on, in, by, window, filter, case, all FROM t
 SELECT a FROM t WHERE from = 1 AND order IS NULL AND limit - 1 > offset AND values IN (1) AND table LIKE 'x' ORDER BY from DESC, by LIMIT 1
 SELECT a limit, b offset, c filter, d over, e qualify, f minus, g div, h window, i version, j set, k pivot FROM t order

@@ -59,6 +59,7 @@ TEST(Size, LongFlatStatementsPass) {
            "SELECT 1 FROM t WHERE a IN (0" + times(20'000, ", 1") + ")",
            "SELECT 1 FROM t WHERE a = 0" + times(5'000, " OR a = 1"),
            "SELECT 0" + times(5'000, " + a - 1"),
+           "SELECT 0" + times(5'000, ", inline(a) (k, v)"),
            "SELECT 0" + times(1'000, " UNION ALL SELECT a FROM t INTERSECT TABLE t"),
            "SELECT 1 FROM t" + times(2'000, " JOIN t USING (a), t"),
            "SELECT * FROM VALUES (0)" + times(5'000, ", (a)"),
@@ -70,6 +71,30 @@ TEST(Size, LongFlatStatementsPass) {
        }) {
     EXPECT_EQ(verdict(sql), "allow") << sql.substr(0, 60);
   }
+}
+
+// Work that grew with the square of the width would not end in time.
+TEST(Size, AWideTableMayHaveAMaskOnNearlyEveryColumn) {
+  constexpr int width = 20'000;
+  TableInfo table{.name = {"main", "sales", "t"}, .kind = "MANAGED", .columns = {{"id", "INT"}}};
+  std::string masks;
+  for (int i = 0; i < width; ++i) {
+    table.columns.push_back({'c' + std::to_string(i), "INT"});
+    masks += table.columns.back().name + (i % 2 == 0 ? ": deny, " : ": redact, ");
+  }
+  const auto access = testing::policy_of(
+                          "{version: 1, principals: {p: {roles: r}}, roles: {r: {tables: {allow: [main.*]}, "
+                          "rows: {main.sales.t: id > 0}, columns: {main.sales.t: {" +
+                          masks + "}}}}}")
+                          .default_principal();
+  CatalogFacts facts;
+  facts.tables[table.name] = std::make_shared<TableInfo>(table);
+  const auto verdict_on = [&](const std::string& sql) {
+    return testing::verdict_of(testing::decide(sql, *access, &facts));
+  };
+  EXPECT_EQ(verdict_on("SELECT c1 FROM main.sales.t WHERE id = 1" + times(5'000, " AND c19999 = 1")), "allow");
+  EXPECT_EQ(verdict_on("SELECT t.c19998 FROM main.sales.t"), "column");
+  EXPECT_EQ(verdict_on("SELECT 1 FROM main.sales.t" + times(5'000, ", main.sales.t")), "too_large");
 }
 
 TEST(Size, TextPassesUpToOneMebibyte) {

@@ -82,13 +82,19 @@ def test_a_principals_effective_rights(team):
         ("tables.allow", "samples.*", None, 8),
         ("tables.allow", SALARIES, "void: denied at shown.yaml:15", 9),
         ("columns", f"{CUSTOMERS}.email: hash", "with its other masks: redact", 12),
-        ("rows", f"{LANES}: origin = :city", None, 20),
+        ("rows", f"{LANES}: origin = :city", "every query is refused: no attribute city", 20),
         ("tools", "list_tables", None, 22),
         ("limits.statements", "2", None, 13),
         ("limits.calls", "600 calls per minute", "by default", None),
     }
     assert [row for row in found if row[0] == "limits.rows"] == [("limits.rows", "50", None, 21)]
     assert ("limits.rows", "500", 13) in rows(team.show(POLICY, "--role", "wide"), "right", "value")
+
+
+def test_a_filter_is_shown_with_its_values_where_they_are_known(team):
+    config = POLICY.replace("ann: {roles: [wide, careful]", "ann: {roles: [wide, careful], attributes: {City: Oslo}")
+    for who, note in [(["--principal", "ann"], ":city is Oslo"), (["--role", "wide", "--role", "careful"], None)]:
+        assert ("filter", note, 20) in rows(team.show(config, "--table", "lanes", *who), "right", "note")
 
 
 def test_who_can_reach_a_table(team):

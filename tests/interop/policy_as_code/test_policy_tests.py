@@ -87,6 +87,43 @@ def test_a_missing_fact_never_passes(team, facts, sql, verdict, gap):
     assert "but got undetermined" in output and gap in output
 
 
+def test_a_typing_error_is_not_the_refusal_that_a_test_expects(team):
+    output = run(team, [{"sql": "SELCT * FROM lanes", "verdict": "deny"}], status=1)
+    assert "write `rule: parse`" in output and "SELCT" in output
+    run(team, [{"sql": "SELCT * FROM lanes", "rule": "parse"}], status=0)
+
+
+INDEX = "samples.search.people"
+OF_CUSTOMERS = {"kind": "index", "reads": [CUSTOMERS]}
+
+
+@pytest.mark.parametrize(
+    ("asked", "index", "got"),
+    [
+        ({"tool": "sample_rows", "sql": "TABLE lanes"}, None, "allow"),
+        ({"sql": "TABLE lanes"}, None, "deny (tool)"),
+        ({"tool": "read_volume_file", "path": "/Volumes/in/a"}, None, "allow"),
+        ({"tool": "read_volume_file", "path": "/mnt/in/a"}, None, "deny (file_access)"),
+        ({"tool": "pay"}, None, "deny (table)"),
+        ({"tool": "people"}, None, "undetermined"),
+        ({"tool": "people"}, "index", "allow"),
+        ({"tool": "people"}, OF_CUSTOMERS | {"columns": ["name"]}, "allow"),
+        ({"tool": "people"}, OF_CUSTOMERS | {"columns": ["ssn"]}, "deny (column)"),
+        ({"tool": "people"}, {"kind": "index", "reads": ["samples.hr.salaries"]}, "deny (table)"),
+    ],
+)
+def test_a_tool_is_judged_as_the_gateway_judges_it(team, asked, index, got):
+    indexes = {"people": INDEX, "pay": "samples.hr.index"}
+    tools = {name: {"search_index": one, "columns": ["name"], "description": name} for name, one in indexes.items()}
+    role = {"columns": {CUSTOMERS: {"ssn": "deny"}}, "files": ["dbfs:/Volumes/in", "/mnt/in"]}
+    config = policy(role | {"tools": ["sample_rows", "volumes", *tools]}, tools=tools, default_principal="ann")
+    config["warehouse"]["type"] = "databricks"
+    facts = {"samples.*": "table", CUSTOMERS: {"columns": ["name", "ssn"]}} | ({INDEX: index} if index else {})
+    tests = team.write("tests.yaml", {"facts": facts, "tests": [asked | {"rule": "timeout"}]})
+    done = team.run("policy", "test", tests, "--config", team.write("policy.yaml", config), status=1)
+    assert f"but got {got}\n" in done.stdout
+
+
 def test_a_refusal_that_no_fact_could_lift_needs_none(team):
     run(team, [{"sql": f"SELECT c.ssn FROM lanes, {CUSTOMERS} c", "rule": "column"}], status=0)
 
@@ -98,6 +135,8 @@ def test_a_refusal_that_no_fact_could_lift_needs_none(team):
         ("[]", "there are no tests"),
         ("- {sql: SELECT 1}", "say what is expected"),
         ("- {verdict: allow}", "say what is asked for"),
+        ("- {sql: SELECT 1, verdict: allow, masks: }", "masks: a value is missing"),
+        ("{facts: {a.b.c: {kind: index, reads: [a.b.d, a.b.e]}}, tests: []}", "an index copies one table"),
         ("- {sql: SELECT 1, verdikt: allow}", "did you mean `verdict`?"),
         ("- {sql: SELECT a, b FROM t, verdict: allow}", "b FROM t: unknown key"),
         ("- {sql: SELECT 1, verdict: undetermined}", "expected one of: allow, deny"),

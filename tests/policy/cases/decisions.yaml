@@ -19,6 +19,14 @@ roles:
     rows:
       main.sales.orders: region = :Region
       main.sales.tickets: team = :team
+  worded:
+    columns:
+      main.sales.customers: {name: "left(Customers.name, 1)", born: "least(born, CURRENT_DATE)"}
+    rows:
+      main.sales.orders: orders.day > current_date - 30 AND day < current_timestamp
+      main.sales.staff: staff.gone = 1
+      main.sales.tickets: other.team = 'a'
+      main.sales.drifted: user <> 'root'
   writer:
     tables: {write: [main.scratch.*, main.sales.orders]}
 principals:
@@ -26,3 +34,4 @@ principals:
   explorer: {roles: [reader, explorer]}
   guarded: {roles: [reader, guarded, explorer], attributes: {region: "E'U"}}
   writer: {roles: [reader, guarded, writer], attributes: {region: EU}}
+  worded: {roles: [reader, worded]}
