@@ -18,7 +18,7 @@ class Answerer {
   explicit Answerer(const Work& work) : work_(work) {}
 
   ResultSet operator()(const sql::Query& query) const {
-    const Translation translation = translate(query, work_.statement, work_.tables, work_.kernels);
+    const Translation translation = translate(query, work_.statement, work_.tables, work_.kernels, work_.evaluation);
     std::vector<ResultColumn> columns;
     for (const Type& type : translation.types) columns.push_back({translation.names[columns.size()], name_of(type)});
     ResultSet result(std::move(columns), work_.cap);
@@ -76,7 +76,7 @@ class Answerer {
  private:
   // DuckDB plans it, since only DuckDB notices a column that GROUP BY lacks.
   Translation check(const sql::Query& query) const {
-    Translation translation = translate(query, work_.statement, work_.tables, work_.kernels);
+    Translation translation = translate(query, work_.statement, work_.tables, work_.kernels, work_.evaluation);
     run(work_, translation, "EXPLAIN ");
     return translation;
   }
@@ -92,6 +92,21 @@ class Answerer {
 
   const Work& work_;
 };
+
+// Spark never shows a condition the rows that an earlier one drops. Few statements depend on that, so only those pay.
+ResultSet answer_in_either_order(Work work) {
+  try {
+    return std::visit(Answerer(work), work.statement.tree().node);
+  } catch (const EarlyError&) {
+    work.evaluation = Evaluation::as_written;
+    return std::visit(Answerer(work), work.statement.tree().node);
+  }
+}
+
+Fault out_of_memory() {
+  return {FaultKind::statement,
+          "[OUT_OF_MEMORY] The statement needs more memory than the warehouse may use. Filter or aggregate earlier."};
+}
 
 bool is_literal(const sql::Expr& expr) {
   return expr.as<sql::NumberLiteral>() != nullptr || expr.as<sql::StringLiteral>() != nullptr;
@@ -114,7 +129,7 @@ bool is_instant(const policy::ApprovedStatement& statement) {
 Outcome<ResultSet> answer(const Work& work) {
   try {
     if (work.turn.stopped) throw Interrupted();
-    return std::visit(Answerer(work), work.statement.tree().node);
+    return answer_in_either_order(work);
   } catch (const SqlError& error) {
     return std::unexpected(Fault{FaultKind::statement, error.what()});
   } catch (const Unsupported& construct) {
@@ -127,10 +142,11 @@ Outcome<ResultSet> answer(const Work& work) {
   } catch (const Interrupted&) {
     return std::unexpected(Fault{FaultKind::cancelled, "The statement was cancelled."});
   } catch (const std::bad_alloc&) {
-    return std::unexpected(Fault{
-        FaultKind::statement,
-        "[OUT_OF_MEMORY] The statement needs more memory than the warehouse may use. Filter or aggregate earlier."});
+    return std::unexpected(out_of_memory());
   } catch (const std::exception& error) {
+    // DuckDB's own exception, which escapes its C interface while a kernel writes its results.
+    if (std::string_view(error.what()).starts_with(R"({"exception_type":"Out of Memory")"))
+      return std::unexpected(out_of_memory());
     spdlog::error("The embedded warehouse failed: {}", error.what());
     return std::unexpected(Fault{FaultKind::warehouse, "The embedded warehouse failed. Sluice's log has the cause."});
   }

@@ -14,7 +14,12 @@ namespace {
   const std::string_view message = whole.substr(0, whole.find('\n'));
   spdlog::debug("DuckDB: {}", whole);
   if (kernels.stopped()) throw Interrupted();
-  if (message.contains(kernel_failed)) kernels.rethrow_failure();
+  try {
+    if (message.contains(kernel_failed)) kernels.rethrow_failure();
+  } catch (const SqlError& failure) {
+    if (translation.can_fail_early) throw EarlyError(failure);
+    throw;
+  }
   if (message.starts_with("Out of Memory")) throw std::bad_alloc();
   if (message.starts_with("IO Error") || message.starts_with("Permission Error") || message.contains("CSV") ||
       message.contains(" file")) {
@@ -49,6 +54,7 @@ namespace {
   }
   if (message.contains("lambda"))
     throw Unsupported("a subquery or generator inside a lambda, or beside a very long expression");
+  if (message.starts_with("INTERNAL") || message.starts_with("FATAL")) throw std::runtime_error(std::string(message));
   throw Unsupported("this form of query");
 }
 

@@ -16,6 +16,12 @@ struct Work {
   std::timed_mutex& writing;  // Writes take turns.
   const Turn& turn;
   KernelCalls& kernels;
+  Evaluation evaluation = Evaluation::any_order;
+};
+
+// An error on a row, from a translation that `can_fail_early`.
+struct EarlyError : SqlError {
+  explicit EarlyError(const SqlError& error) : SqlError(error) {}
 };
 
 // Runs `prefix` and the translation's SQL. What it throws shows nothing of DuckDB's own: no path, name or SQL.

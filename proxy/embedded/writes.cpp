@@ -135,7 +135,7 @@ Counts count_changes(const ScratchTable& changes, const Work& work) {
 
 ResultSet create_table(const sql::CreateTableAs& create, const Work& work) {
   const auto lock = wait_to_write(work);
-  const Translation translation = translate(create.rows, work.statement, work.tables, work.kernels);
+  const Translation translation = translate(create.rows, work.statement, work.tables, work.kernels, work.evaluation);
   const auto old = work.tables.find(object_of(create.table));
   if (old && create.if_not_exists) return report({}, work);
   if (old && !create.or_replace) {
@@ -156,7 +156,8 @@ ResultSet change_table(const sql::Name& name, const Work& work) {
   const auto lock = wait_to_write(work);
   const auto table = work.tables.find(object_of(name));
   refuse_file(table.get());
-  const ScratchTable changes(work, translate_changes(work.statement, work.tables, work.kernels), "(change, old)");
+  const ScratchTable changes(work, translate_changes(work.statement, work.tables, work.kernels, work.evaluation),
+                             "(change, old)");
   const Counts counts = count_changes(changes, work);
   const auto* insert = std::get_if<sql::Insert>(&work.statement.tree().node);
   const bool overwrites = insert != nullptr && insert->overwrite;

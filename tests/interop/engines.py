@@ -52,6 +52,8 @@ class Embedded:
 
 
 def _key(value):
+    if isinstance(value, bytes):
+        return _cell(value)
     return json.dumps(value).strip('"') if isinstance(value, bool | float) else str(value)
 
 
@@ -110,7 +112,7 @@ def difference(want, got, ordered=True):
         return None
     if "error" in want:
         return f"got {got['rows']}, but Spark fails: {want['error']}"
-    types = [[type_.lower().replace(" ", "") for type_ in answer["types"]] for answer in (want, got)]
+    types = [[type_.lower().replace(" ", "").replace("`", "") for type_ in answer["types"]] for answer in (want, got)]
     if types[0] != types[1]:
         return f"got the types {got['types']}, not {want['types']}"
     tolerance = 1e-6 if "float" in "".join(types[0]) else 1e-11

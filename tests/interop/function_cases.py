@@ -24,6 +24,7 @@ EDGES = {
     "MONTHS": ["INTERVAL 1 MONTH", "INTERVAL '-1-6' YEAR TO MONTH"],
 }
 EDGES["ANY"] = [*EDGES["NUMBER"], *STRINGS[:7], *DATES[:2], "true", EDGES["TIMESTAMP"][2], "array(1, NULL)"]
+EDGES["VOID"] = ["NULL"]
 EDGES["VARIANT"] = [f"parse_json('{text}')" for text in ("null", "2.50", '"7"', "[1,null]", '{"b":1e2,"a":{}}')]
 STRAYS = ["2", "2L", "1.5", "1.5D", "'2'", "true", "X'32'", DATES[0], EDGES["TIMESTAMP"][2], "array(1)", "NULL"]
 UNITS = ["YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "SECOND", "MICROSECOND"]

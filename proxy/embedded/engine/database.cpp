@@ -168,6 +168,8 @@ Database::Database(std::uint64_t memory_bytes) {
       {"autoload_known_extensions", "false"},
       {"allow_community_extensions", "false"},
       {"allow_persistent_secrets", "false"},
+      // Or else one failed assertion of DuckDB's would fail every later statement too.
+      {"disable_database_invalidation", "true"},
       {"default_null_order", "nulls_first_on_asc_last_on_desc"},
       // DuckDB starts no thread of its own. Told of fewer than three, it clears 2 MB for each GROUP BY.
       {"threads", "3"},

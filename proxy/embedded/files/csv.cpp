@@ -1,6 +1,7 @@
 // DuckDB finds out how a CSV file is written. Where its guess could misread the file without an error, we stop and ask.
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "proxy/embedded/files/files.h"
 #include "proxy/embedded/values/number.h"
@@ -68,10 +69,15 @@ constexpr const char* set_separators = "set csv.decimal_separator and csv.thousa
 
 std::vector<Doubt> doubts_about_text() {
   const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)"), plain = matches("[-+.0-9]+");
+  const std::string negative = matches(R"(\([.0-9]+\)|−[.0-9]+|[.0-9]+-)");
   const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
   return {
       {example_if(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)")),
        std::string("if that is a number, ") + set_separators},
+      {example_if(plain + " OR " + negative, negative),
+       "write negative numbers as -1.5, or set the column's type to STRING"},
+      {example_if("starts_with(v, ' ')"),
+       "if a space follows each delimiter, set csv.delimiter to both, such as \", \"; if not, set the column's type"},
       {example_if(plain + " OR " + total, total), "if it starts a row of totals, remove the row"},
       {"CASE WHEN count_if(NOT " + plain + ") = 1 AND count_if(" + plain + ") > 1 AND NOT first(" + plain +
            ") THEN first(v) END",
@@ -84,9 +90,17 @@ std::vector<Doubt> doubts_about_text() {
 
 std::vector<Doubt> doubts_about(const std::string& type, const Options& found, const Options& stated) {
   if (type == "VARCHAR") return doubts_about_text();
-  if (type == "DOUBLE" && found.at("delim") == ";" && !stated.contains("decimal_separator")) {
-    return {{example_if(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)")),
-             std::string("the point may mark thousands; ") + set_separators}};
+  if (type == "BIGINT")
+    return {{example_if("true", "contains(lower(v), 'x')"),
+             "if that is a code, set the column's type to STRING; if not, to BIGINT"}};
+  if (type == "DOUBLE") {
+    std::vector<Doubt> doubts{{example_if(matches(R"([-+]?\d+)"), "length(v) > 15"),
+                               "a DOUBLE would lose digits; set the column's type to STRING or DECIMAL(38,0)"}};
+    if (found.at("delim") == ";" && !stated.contains("decimal_separator")) {
+      doubts.push_back({example_if(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)")),
+                        std::string("the point may mark thousands; ") + set_separators});
+    }
+    return doubts;
   }
   if (type != "DATE" && !type.starts_with("TIMESTAMP")) return {};
   const std::string kind = type == "DATE" ? "date" : "timestamp";
@@ -126,6 +140,24 @@ void check_values(const FileTable& table, const std::string& path, const Options
   }
 }
 
+// DuckDB would round 1.5 to fit a column of whole numbers, so those that it has not seen in full are read as text.
+std::string rows_sql(const std::string& path, const Options& options, const std::string& more_options,
+                     NamesAndTypes columns, const std::function<bool(const std::string&)>& is_unseen) {
+  std::vector<std::string> checked;
+  for (std::vector<std::string>& column : columns) {
+    if (column[1] == "TIME") column[1] = "VARCHAR";
+    if (!(column[1].ends_with("INT") || column[1] == "INTEGER") || !is_unseen(column[0])) continue;
+    const std::string name = engine_name(column[0]);
+    const std::string whole = "TRY_CAST(" + name + " AS " + std::exchange(column[1], "VARCHAR") + ")";
+    checked.push_back("CASE WHEN " + name + " IS NULL OR coalesce(TRY_CAST(" + name + " AS DOUBLE), " + whole +
+                      ") = " + whole + " THEN " + whole + " ELSE error(" +
+                      engine_string("The CSV column " + column[0] + " holds more than whole numbers; set its type") +
+                      ") END AS " + name);
+  }
+  const std::string reader = reader_sql(path, options, columns) + more_options + ")";
+  return checked.empty() ? reader : "(SELECT * REPLACE (" + joined(checked) + ") FROM " + reader + ")";
+}
+
 }  // namespace
 
 CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
@@ -160,7 +192,10 @@ CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, 
   check_values(table, path, options, columns, connection);
   // Columns are read by their place, so other names in the header would put values under the wrong ones.
   const std::int64_t lines = *parse_integer(options["skip"]) + (options["header"] == "true" ? 1 : 0);
-  return {reader_sql(path, options, columns) + more_options + ")", [file, lines, head = head_of(file, lines)] {
+  const auto is_unseen = [&](const std::string& name) {
+    return size > max_sniffed_bytes || table.column_types.contains(name);
+  };
+  return {rows_sql(path, options, more_options, columns, is_unseen), [file, lines, head = head_of(file, lines)] {
             if (head_of(file, lines) != head)
               fail_to_read("the header of " + file.string() + " has changed; restart Sluice to read it afresh");
           }};

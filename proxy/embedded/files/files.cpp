@@ -3,9 +3,12 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <fstream>
+#include <set>
 #include <utility>
 
 #include "grammar/text.h"
+#include "proxy/embedded/values/number.h"
 
 namespace sluice::proxy::embedded {
 namespace {
@@ -41,6 +44,54 @@ std::vector<fs::path> files_of(const FileTable& table) {
   if (files.empty()) throw std::runtime_error("the folder " + root.string() + " holds no files");
   std::ranges::sort(files);
   return files;
+}
+
+std::string list_sql(const std::vector<fs::path>& files) {
+  return "[" + joined(files, ", ", [](const fs::path& file) { return engine_string(file.string()); }) + "]";
+}
+
+// DuckDB reads a timestamp alike whether Parquet says that it has no zone, or says nothing, as Spark's own files do.
+std::set<std::string> zoneless_columns(const std::string& files, Connection& connection) {
+  std::set<std::string> zoneless;
+  std::string column;
+  std::int64_t columns_left = 0, parts_left = 0;
+  // Each file's schema is a tree, listed from its root.
+  for (const auto& row :
+       connection.texts("SELECT name, num_children::VARCHAR, logical_type FROM parquet_schema(" + files + ")", 3)) {
+    const std::int64_t children = parse_integer(row[1]).value_or(0);
+    if (parts_left > 0) {
+      parts_left += children - 1;
+    } else if (columns_left-- > 0) {
+      column = sql::fold_case(row[0]);
+      parts_left = children;
+    } else {
+      columns_left = children;
+    }
+    if (row[2].starts_with("TimestampType(isAdjustedToUTC=0")) zoneless.insert(column);
+  }
+  return zoneless;
+}
+
+// Every record is read, so that no field is missed.
+std::string json_reader(const std::string& arguments, const fs::path& first_file, Connection& connection) {
+  // As in Spark, text that looks like a date or a UUID stays text, and so does a field of mixed types.
+  const std::string as_text =
+      R"(regexp_replace(column_type, '\b(JSON|UUID|DATE|TIME|TIMESTAMP[A-Z_ ]*)([,)[]|$)', 'VARCHAR\2', 'g'))";
+  const auto columns = connection.texts(
+      "SELECT column_name, " + as_text + " FROM (DESCRIBE FROM read_json(" + arguments + ", sample_size = -1))", 2);
+  std::map<std::string, std::string> renamed;
+  for (const auto& column : columns) {
+    // DuckDB would call the second one name_1, and then find no such field.
+    if (const auto twin = renamed.find(sql::fold_case(column[0]));
+        twin != renamed.end() && twin->second + "_1" != column[0])
+      throw std::runtime_error("the field " + twin->second + " is also written in another letter case");
+    renamed[sql::fold_case(column[0]) + "_1"] = column[0];
+  }
+  std::string reader = "read_json(" + arguments + ", columns = " + struct_sql(columns) + ")";
+  // Behind a byte order mark, DuckDB takes an array of records for one value.
+  const bool is_one_array = std::ifstream(first_file).get() == 0xEF && columns[0][0] == "json" &&
+                            columns[0][1].starts_with("STRUCT(") && columns[0][1].ends_with(")[]");
+  return is_one_array ? "(SELECT unnest(json, max_depth := 2), * EXCLUDE (json) FROM " + reader + ")" : reader;
 }
 
 // A view costs as much as reading the table's columns does, and most of many tables are never used.
@@ -87,8 +138,11 @@ class Opener {
     if (format != FileFormat::csv && !(table.csv_options.empty() && table.column_types.empty())) {
       throw std::runtime_error("`csv` and a column's `type` apply to CSV files only");
     }
-    policy::TableInfo info = serve({table.name, "EXTERNAL", table.comment}, reader_of(table, *format, files),
-                                   format == FileFormat::parquet ? Kind::timestamp_ntz : Kind::timestamp);
+    const auto zoneless =
+        format == FileFormat::parquet ? zoneless_columns(list_sql(files), connection_) : std::set<std::string>();
+    policy::TableInfo info =
+        serve({table.name, "EXTERNAL", table.comment}, reader_of(table, *format, files),
+              [&](const std::string& column) { return zoneless.contains(sql::fold_case(column)); });
     for (const auto& [name, comment] : table.column_comments) column_named(info, name).comment = comment;
     publish(std::move(info));
   }
@@ -109,8 +163,8 @@ class Opener {
       policy::TableInfo info{{database.catalog, sql::lower_case(row[0]), sql::lower_case(row[1])}, row[2], row[3]};
       if (!row[4].empty()) info.approximate_rows = std::stoull(row[4]);
       try {
-        tables[{row[0], row[1]}] =
-            serve(info, alias + "." + engine_name(row[0]) + "." + engine_name(row[1]), Kind::timestamp_ntz);
+        tables[{row[0], row[1]}] = serve(info, alias + "." + engine_name(row[0]) + "." + engine_name(row[1]),
+                                         [](const std::string&) { return true; });
       } catch (const EngineError& error) {
         if (info.kind != "VIEW") throw;
         spdlog::warn("The view {} is left out: {}", policy::dotted(info.name), error.what());
@@ -145,12 +199,7 @@ class Opener {
   }
 
   std::string reader_of(const FileTable& table, FileFormat format, const std::vector<fs::path>& files) {
-    // Folders named key=value give columns, but only those inside the table's own.
-    const fs::path root = fs::absolute(table.path).lexically_normal();
-    const bool is_partitioned = files.front().lexically_relative(root).parent_path().string().contains('=');
-    if (is_partitioned && root.string().contains('='))
-      throw std::runtime_error("the path of a partitioned folder cannot hold '=' itself");
-    const std::string partitions = is_partitioned ? ", hive_partitioning = true" : ", hive_partitioning = false";
+    const std::string partitions = partition_options(table, files);
     if (format == FileFormat::csv) {
       return "(" +
              joined(files, " UNION ALL BY NAME ",
@@ -161,24 +210,19 @@ class Opener {
                     }) +
              ")";
     }
-    const std::string list = "[" +
-                             joined(files, ", ", [](const fs::path& file) { return engine_string(file.string()); }) +
-                             "], union_by_name = true" + partitions;
+    const std::string list = list_sql(files) + ", union_by_name = true" + partitions;
     if (format == FileFormat::parquet) return "read_parquet(" + list + ")";
-    // As in Spark, text that looks like a date or a UUID stays text. Every record is read, so that no field is missed.
-    const std::string as_text =
-        R"(regexp_replace(column_type, '\b(UUID|DATE|TIME|TIMESTAMP[A-Z_ ]*)([,)[]|$)', 'VARCHAR\2', 'g'))";
-    const auto columns = connection_.texts(
-        "SELECT column_name, " + as_text + " FROM (DESCRIBE FROM read_json(" + list + ", sample_size = -1))", 2);
-    return "read_json(" + list + ", columns = " + struct_sql(columns) + ")";
+    return json_reader(list, files.front(), connection_);
   }
 
-  policy::TableInfo serve(policy::TableInfo info, const std::string& source, Kind plain_timestamp) {
+  policy::TableInfo serve(policy::TableInfo info, const std::string& source,
+                          const std::function<bool(const std::string&)>& is_zoneless) {
     StoredTable table{
         .source = "served_" + std::to_string(++names_), .before_use = std::exchange(checks_, {}), .is_file = true};
     std::vector<std::string> items;
     for (const auto& [name, type] : connection_.columns_of("FROM " + source)) {
-      const Conformed column = conform(engine_name(name), type.get(), plain_timestamp);
+      const Conformed column =
+          conform(engine_name(name), type.get(), is_zoneless(name) ? Kind::timestamp_ntz : Kind::timestamp);
       items.push_back(column.sql);
       table.types.push_back(column.type);
       info.columns.push_back({name, name_of(column.type)});

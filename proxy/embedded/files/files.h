@@ -18,11 +18,14 @@ std::string struct_sql(const std::vector<std::vector<std::string>>& pairs);
 
 // csv.cpp
 struct CsvReader {
-  std::string sql;  // A table function that reads the file in the way that was found to fit it, without guessing again.
+  std::string sql;  // Reads the file in the way that was found to fit it, without guessing again.
   std::function<void()> check;
 };
 CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
                      Connection& connection);
+
+// partitions.cpp. The options of DuckDB's readers that make columns of folders named key=value.
+std::string partition_options(const FileTable& table, const std::vector<std::filesystem::path>& files);
 
 // stored_types.cpp
 struct Conformed {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <boost/crc.hpp>
-#include <boost/url/parse.hpp>
 #include <cctype>
 #include <charconv>
 
@@ -72,52 +71,6 @@ Value recode(A a) {
   return text_of(a[0], a.types[0]);
 }
 
-Value url_encode(A a) {
-  return joined(a.text(0), "", [](const char& byte) {
-    if (std::isalnum(static_cast<unsigned char>(byte)) != 0 || std::string_view(".-*_").contains(byte))
-      return std::string(1, byte);
-    return byte == ' ' ? "+" : '%' + hex_of({&byte, 1});
-  });
-}
-
-Value url_decode(A a) {
-  std::string out;
-  for (std::string_view rest = a.text(0); !rest.empty(); rest.remove_prefix(rest[0] == '%' ? 3 : 1)) {
-    const auto byte = rest[0] != '%'    ? std::string(1, rest[0] == '+' ? ' ' : rest[0])
-                      : rest.size() < 3 ? std::nullopt
-                                        : from_hex(rest.substr(1, 2));
-    if (!byte) throw SqlError("CANNOT_DECODE_URL", "The text is not URL-encoded.");
-    out += *byte;
-  }
-  return text_of(out, Kind::binary);
-}
-
-Value parse_url(A a) {
-  const auto url = boost::urls::parse_uri_reference(a.text(0));
-  const auto odd_host = [&] { return url->encoded_host().find_first_of("_%~!$&'()*+,;=") != std::string_view::npos; };
-  if (!url || odd_host() || (url->has_scheme() && !url->has_authority()))
-    throw Unsupported("parse_url of an irregular URL");
-  const auto part = [](bool present, std::string_view text) { return present ? Value(text) : Value(); };
-  const std::string& name = a.text(1);
-  if (a.size() == 3) {
-    if (a.text(2).find_first_of("\\^$.|?*+()[{") != std::string::npos)
-      throw Unsupported("a pattern as the key of parse_url");
-    for (const auto parameter : url->encoded_params()) {
-      if (name == "QUERY" && parameter.has_value && std::string_view(parameter.key) == a.text(2))
-        return std::string_view(parameter.value);
-    }
-    return {};
-  }
-  if (name == "HOST") return part(!url->encoded_host().empty(), url->encoded_host());
-  if (name == "PATH") return part(true, url->encoded_path());
-  if (name == "QUERY") return part(url->has_query(), url->encoded_query());
-  if (name == "REF") return part(url->has_fragment(), url->encoded_fragment());
-  if (name == "PROTOCOL") return part(url->has_scheme(), url->scheme());
-  if (name == "FILE") return part(true, url->encoded_target());
-  if (name == "AUTHORITY") return part(!url->encoded_authority().empty(), url->encoded_authority());
-  return part(name == "USERINFO" && url->has_userinfo(), url->encoded_userinfo());
-}
-
 Value sha2(A a) {
   const std::int64_t bits = a.whole(1);
   if (bits == 0 || bits == 256) return sha256_hex(a.text(0));
@@ -149,9 +102,6 @@ constexpr NamedKernel kernels[] = {
     {"unbase64", unbase64},
     {"encode", recode},
     {"decode", recode},
-    {"url_encode", url_encode},
-    {"url_decode", url_decode},
-    {"parse_url", parse_url},
     {"sha2", sha2},
     {"crc32", crc32},
 };

@@ -1,4 +1,6 @@
 // Numbers to and from text by a format: Java's DecimalFormat and Formatter, and that of to_char.
+#include <unicode/unistr.h>
+
 #include <algorithm>
 #include <charconv>
 #include <cmath>
@@ -53,7 +55,8 @@ Value format_number(A a) {
 // Patterns such as $#,##0.00
 Value format_number_pattern(A a) {
   Scanner in{a.text(1)};
-  const std::string prefix = in.take("$") ? "$" : "";
+  const std::string prefix(in.rest.substr(0, in.rest.find_first_of("#0,.")));
+  in.take(prefix);
   std::size_t least_whole = 0, least_places = 0, places = 0, digits = 0;
   std::optional<std::size_t> last_comma;
   for (;; ++digits) {
@@ -67,13 +70,15 @@ Value format_number_pattern(A a) {
   const bool has_point = in.take(".");
   for (; has_point && in.take("0"); ++places) ++least_places;
   while (has_point && in.take("#")) ++places;
-  const std::string suffix(in.rest == "%" || in.rest == " %" ? in.rest : "");
-  if (in.rest != suffix || digits == 0 || last_comma == digits || (has_point && places == 0))
+  const std::string suffix(in.rest), affixes = prefix + suffix;
+  const bool is_plain = affixes.find_first_of("#0,.;'E") == std::string::npos && !affixes.contains("¤") &&
+                        !affixes.contains("‰") && std::ranges::count(affixes, '%') < 2;
+  if (!is_plain || digits == 0 || last_comma == digits || (has_point && places == 0))
     throw Unsupported("the number pattern '" + a.text(1) + "'");
   Value number = a[0];
   Type type = a.types[0];
-  if (!suffix.empty() && type.is_floating()) number = number.real() * 100;
-  if (!suffix.empty() && !type.is_floating()) type.scale -= 2;
+  if (affixes.contains('%') && type.is_floating()) number = number.real() * 100;
+  if (affixes.contains('%') && !type.is_floating()) type.scale -= 2;
   std::string text = fixed(number, type, static_cast<std::int64_t>(places), Rounding::half_even);
   for (; places > least_places && text.back() == '0'; --places) text.pop_back();
   if (text.back() == '.') text.pop_back();
@@ -204,9 +209,18 @@ std::string convert(const Conversion& how, const Value& value, const Type& type)
   const auto allows_only = [&](std::string_view flags) {
     return how.flags.find_first_not_of(flags) == std::string_view::npos;
   };
-  if (how.letter == 's' && allows_only("-") && !how.precision && type.kind <= Kind::string) return text_of(value, type);
+  if (how.letter == 's' && allows_only("-") && type.kind <= Kind::string) {
+    std::string text = text_of(value, type), cut;
+    if (!how.precision) return text;
+    // Java cuts UTF-16 units, and writes half of a pair as a question mark.
+    auto units = icu::UnicodeString::fromUTF8(text);
+    units.truncate(static_cast<std::int32_t>(*how.precision));
+    if (U16_IS_LEAD(units.charAt(units.length() - 1))) units.setCharAt(units.length() - 1, u'?');
+    return units.toUTF8String(cut);
+  }
   if (how.letter == 'b' && type.is(Kind::boolean) && !value.is_null()) return text_of(value, type);
-  if (value.is_null() && !how.precision && (how.letter == 'd' || how.letter == 'f')) return "null";
+  if (value.is_null() && (how.letter == 'f' || (how.letter == 'd' && !how.precision)))
+    return std::string("null").substr(0, static_cast<std::size_t>(how.precision.value_or(4)));
   std::string digits;
   if (value.is_null()) {
     throw Unsupported("this format_string conversion of NULL");

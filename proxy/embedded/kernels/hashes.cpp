@@ -65,11 +65,19 @@ bool is_narrow(const Type& type) {
   return type.kind <= Kind::integer || type.is(Kind::date) || type.is(Kind::year_month);
 }
 
+// In two's complement, high byte first, as Java's BigInteger has them.
+std::string shortest_bytes(Int128 number) {
+  std::string bytes(1, static_cast<char>(number));
+  for (; number < -128 || number > 127; number >>= 8) bytes.insert(0, 1, static_cast<char>(number >> 8));
+  return bytes;
+}
+
 template <typename State, State (*mix)(std::string_view, State)>
 State hash(const Value& value, const Type& type, State state) {
   const auto of = [&](auto number) { return mix(bytes_of(number), state); };
   if (value.is_null()) return state;
-  if (type.is(Kind::map) || type.precision > 18) throw Unsupported("a hash of the type " + name_of(type));
+  if (type.is(Kind::map)) throw Unsupported("a hash of the type " + name_of(type));
+  if (type.precision > 18) return mix(shortest_bytes(value.wide()), state);
   if (type.is_nested()) {
     for (std::size_t i = 0; i < value.items().size(); ++i)
       state = hash<State, mix>(value.items()[i], type.children[type.is(Kind::array) ? 0 : i], state);

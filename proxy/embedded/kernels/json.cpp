@@ -50,6 +50,12 @@ Value get_json_object(A a) {
   return star == path->end() ? plain(*found[0]) : found.size() == 1 ? compact(*found[0]) : array_text(found);
 }
 
+const Json* find_one(const Json& json, std::span<const Step> path) {
+  std::vector<const Json*> found;
+  collect(json, path, found);
+  return found.empty() ? nullptr : found[0];
+}
+
 // raw:a.b[0]
 Value json_path(A a) {
   const auto json = read_json(a.text(0));
@@ -57,10 +63,18 @@ Value json_path(A a) {
   std::vector<Step> path;
   for (const Value& step : a.values.subspan(1))
     path.push_back({step.text().front(), std::string_view(step.text()).substr(1)});
-  if (std::ranges::contains(path, '*', &Step::kind)) throw Unsupported("[*] in a path after a colon");
-  std::vector<const Json*> found;
-  collect(*json, path, found);
-  return found.empty() || found[0]->shape == Shape::null ? Value() : plain(*found[0]);
+  const auto star = std::ranges::find(path, '*', &Step::kind);
+  if (std::ranges::count(path, '*', &Step::kind) > 1) throw Unsupported("[*] twice in a path after a colon");
+  const Json* found = find_one(*json, {path.begin(), star});
+  if (found == nullptr || found->shape == Shape::null) return {};
+  if (star == path.end()) return plain(*found);
+  if (found->shape != Shape::array) throw Unsupported("[*] of JSON that is not an array");
+  // Unlike get_json_object, this keeps a place for an element that lacks the field.
+  const auto each = [&](const Json& item) {
+    const Json* inner = find_one(item, {star + 1, path.end()});
+    return inner == nullptr ? "null" : compact(*inner);
+  };
+  return '[' + joined(found->items, ",", each) + ']';
 }
 
 Value json_tuple(A a) {
@@ -98,8 +112,11 @@ std::optional<Value> typed_container(const Json& json, const Type& type) {
 }
 
 std::optional<Value> typed(const Json& json, const Type& type) {
+  if (type.is(Kind::variant)) {
+    if (!read_json(json.source, JsonDialect::variant)) throw Unsupported("from_json of irregular JSON as VARIANT");
+    return json.source;
+  }
   if (json.shape == Shape::null) return Value();
-  if (type.is(Kind::variant)) throw Unsupported("from_json with VARIANT in its schema");
   if (type.is_nested()) return typed_container(json, type);
   if (type.is(Kind::string)) return plain(json);
   const bool is_number = json.shape == Shape::integer || json.shape == Shape::real;
@@ -111,6 +128,10 @@ std::optional<Value> typed(const Json& json, const Type& type) {
     if (value.is_null() && type.is(Kind::tinyint)) throw Unsupported("from_json of a number that is no TINYINT");
     return value.is_null() ? std::nullopt : std::optional(value);
   }
+  if (const auto seconds = parse_integer(json.source);
+      seconds && type.is(Kind::timestamp) && in_range(Int128{*seconds} * 1'000'000, type))
+    return cast(*seconds, Kind::bigint, type);
+  if (type.is_datetime() && json.shape != Shape::integer) return std::nullopt;
   if (type.kind > Kind::string) throw Unsupported("from_json of such a value as " + name_of(type));
   return std::nullopt;
 }
@@ -132,7 +153,7 @@ Value to_json(A a) {
   if (!a.types[0].is_nested() && !a.types[0].is(Kind::variant))
     throw SqlError("DATATYPE_MISMATCH", "to_json takes a struct, an array or a map.");
   std::string out;
-  append_json(out, a[0], a.types[0], JsonStyle::to_json);
+  append_json(out, a[0], a.types[0], a.size() > 1 && a[1].truth() ? JsonStyle::to_json_with_nulls : JsonStyle::to_json);
   return out;
 }
 

@@ -12,9 +12,9 @@ void check_int(std::int64_t number) {
 const NamedKernel& kernel_named(std::string_view name) {
   static const auto index = [] {
     std::map<std::string_view, const NamedKernel*> all;
-    for (const auto family :
-         {number_kernels(), string_kernels(), encoding_kernels(), format_kernels(), regex_kernels(), datetime_kernels(),
-          pattern_kernels(), array_kernels(), map_kernels(), json_kernels(), variant_kernels(), hash_kernels()}) {
+    for (const auto family : {number_kernels(), string_kernels(), encoding_kernels(), url_kernels(), schema_kernels(),
+                              format_kernels(), regex_kernels(), datetime_kernels(), pattern_kernels(), array_kernels(),
+                              map_kernels(), json_kernels(), variant_kernels(), hash_kernels()}) {
       for (const NamedKernel& kernel : family) all.emplace(kernel.name, &kernel);
     }
     return all;

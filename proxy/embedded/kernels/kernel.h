@@ -52,6 +52,7 @@ const NamedKernel& kernel_named(std::string_view name);
 std::span<const NamedKernel> number_kernels();
 std::span<const NamedKernel> string_kernels();
 std::span<const NamedKernel> encoding_kernels();
+std::span<const NamedKernel> url_kernels();
 std::span<const NamedKernel> format_kernels();
 std::span<const NamedKernel> regex_kernels();
 std::span<const NamedKernel> datetime_kernels();
@@ -59,6 +60,7 @@ std::span<const NamedKernel> pattern_kernels();
 std::span<const NamedKernel> array_kernels();
 std::span<const NamedKernel> map_kernels();
 std::span<const NamedKernel> json_kernels();
+std::span<const NamedKernel> schema_kernels();
 std::span<const NamedKernel> variant_kernels();
 std::span<const NamedKernel> hash_kernels();
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <utility>
 
 #include "grammar/text.h"
 #include "proxy/embedded/kernels/kernel.h"
@@ -31,9 +32,9 @@ struct Piece {
 
 // Errors in the pattern are not SqlErrors, so that try_to_timestamp does not turn them into NULL.
 Piece read_letters(Scanner& in) {
-  const std::map<char, std::size_t> longest{{'y', 6}, {'M', 4}, {'L', 4}, {'d', 2}, {'D', 3}, {'E', 4}, {'H', 2},
-                                            {'h', 2}, {'k', 2}, {'K', 2}, {'m', 2}, {'s', 2}, {'S', 9}, {'a', 1},
-                                            {'Q', 3}, {'q', 2}, {'X', 3}, {'x', 3}, {'Z', 3}, {'z', 3}};
+  const std::map<char, std::size_t> longest{
+      {'y', 6}, {'M', 4}, {'L', 4}, {'d', 2}, {'D', 3}, {'E', 4}, {'H', 2}, {'h', 2}, {'k', 2}, {'K', 2}, {'m', 2},
+      {'s', 2}, {'S', 9}, {'a', 1}, {'Q', 4}, {'q', 2}, {'X', 3}, {'x', 3}, {'Z', 3}, {'z', 3}, {'[', 1}, {']', 1}};
   const char letter = in.rest.front();
   const std::string_view run = in.rest.substr(0, in.rest.find_first_not_of(letter));
   if (!longest.contains(letter) || run.size() > longest.at(letter)) {
@@ -62,6 +63,12 @@ const std::vector<Piece>& pieces_of(const std::string& pattern) {
     }
   }
   if (in_quotes) throw Unsupported("a datetime pattern with an open quote");
+  bool is_optional = false;
+  for (const Piece& piece : pieces) {
+    if ((piece.letter == '[' || piece.letter == ']') &&
+        std::exchange(is_optional, !is_optional) == (piece.letter == '['))
+      throw Unsupported("nested or unopened brackets in a datetime pattern");
+  }
   last_pattern = pattern;
   return last_pieces = std::move(pieces);
 }
@@ -92,7 +99,12 @@ std::string format_piece(const Piece& piece, const Civil& civil, std::int64_t da
     case 'S': return padded(civil.micros * 1000, 9).substr(0, piece.count);
     case 'a': return civil.hour < 12 ? "AM" : "PM";
     case 'Q':
-    case 'q': return piece.count == 3 ? "Q" + std::to_string((civil.month + 2) / 3) : number((civil.month + 2) / 3);
+    case 'q': {
+      constexpr std::array<std::string_view, 4> ordinals{"1st", "2nd", "3rd", "4th"};
+      const std::int64_t quarter = (civil.month + 2) / 3;
+      if (piece.count == 4) return std::string(ordinals[static_cast<std::size_t>(quarter - 1)]) + " quarter";
+      return piece.count == 3 ? "Q" + std::to_string(quarter) : number(quarter);
+    }
     case 'X': return "Z";
     case 'x': return piece.count == 1 ? "+00" : piece.count == 2 ? "+0000" : "+00:00";
     case 'Z': return "+0000";
@@ -134,6 +146,9 @@ std::optional<std::int64_t> parse_piece(Scanner& in, const Piece& piece) {
   if (piece.letter == 'a')
     return take_in_any_case(in, "AM") ? 0 : take_in_any_case(in, "PM") ? std::optional(12) : std::nullopt;
   if (std::string_view("XxZ").contains(piece.letter)) return parse_offset(in, piece);
+  // Most other short names of zones mean several.
+  if (piece.letter == 'z' && (in.rest == "UTC" || in.rest == "GMT" || in.rest == "Z"))
+    return in.take(in.rest) ? std::optional(0) : std::nullopt;
   if (piece.letter != 'M') throw Unsupported(std::string("reading '") + piece.letter + "' of a datetime pattern");
   const auto month = std::ranges::find_if(
       month_names, [&](std::string_view name) { return take_in_any_case(in, abbreviated(name, piece)); });
@@ -148,9 +163,21 @@ std::optional<std::int64_t> parse_by(std::string_view text, const std::vector<Pi
     throw Unsupported("a datetime pattern whose numbers run together without fixed widths");
   std::map<char, std::int64_t> fields;
   Scanner in{text};
+  std::optional<std::pair<Scanner, decltype(fields)>> before_optional;
+  bool skips = false;
   for (const Piece& piece : pieces) {
-    const auto value = parse_piece(in, piece);
-    if (!value || fields.emplace(piece.letter, *value).first->second != *value) return std::nullopt;
+    if (piece.letter == '[') {
+      before_optional.emplace(in, fields);
+    } else if (piece.letter == ']') {
+      before_optional.reset();
+      skips = false;
+    } else if (!skips) {
+      const auto value = parse_piece(in, piece);
+      if (value && fields.emplace(piece.letter, *value).first->second == *value) continue;
+      if (!before_optional) return std::nullopt;
+      std::tie(in, fields) = *before_optional;
+      skips = true;
+    }
   }
   const auto field = [&](char letter, std::int64_t otherwise) {
     return fields.contains(letter) ? fields.at(letter) : otherwise;

@@ -2,6 +2,7 @@
 #include <unicode/regex.h>
 
 #include <algorithm>
+#include <bit>
 #include <cctype>
 #include <map>
 #include <memory>
@@ -101,6 +102,7 @@ class PatternRewriter {
     const char letter = in_.rest.front();
     if (letter == ']') --depth_;
     if (in_.rest.starts_with("--")) throw Unsupported("-- inside a class of a regular expression");
+    if (folds_ascii_only_ && (letter & 0x80) != 0) throw Unsupported("(?i) with a class that is not ASCII (try (?iu))");
     if (std::string_view(":{}$").contains(letter)) out_ += '\\';
     copy_through({&letter, 1});
   }
@@ -112,6 +114,10 @@ class PatternRewriter {
     if (letter == '}' || letter == ']') out_ += '\\';
     if (!dot_has_flag_ && in_.take(".")) {
       out_ += R"([^\n\r\u0085\u2028\u2029])";
+    } else if (folds_ascii_only_ && (letter & 0x80) != 0) {
+      const auto length = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(letter)));
+      out_ += "(?-i:" + std::string(in_.rest.substr(0, length)) + ")";
+      in_.rest.remove_prefix(length);
     } else {
       copy_through({&letter, 1});
     }
@@ -119,9 +125,8 @@ class PatternRewriter {
 
   void read_flags(std::string_view flags) {
     dot_has_flag_ |= flags.contains('s');
-    const bool is_ascii = std::ranges::all_of(pattern_, [](char byte) { return (byte & 0x80) == 0; });
-    if (flags.find_first_of("dxU") != std::string_view::npos ||
-        (flags.contains('i') && !flags.contains('u') && !is_ascii)) {
+    folds_ascii_only_ |= flags.contains('i') && !flags.contains('u');
+    if (flags.find_first_of("dxU") != std::string_view::npos || (folds_ascii_only_ && flags.contains('u'))) {
       throw Unsupported("the flags (?" + std::string(flags) + ") in this regular expression");
     }
   }
@@ -131,6 +136,7 @@ class PatternRewriter {
   std::string out_;
   int depth_ = 0;
   bool dot_has_flag_ = false;
+  bool folds_ascii_only_ = false;  // As (?i) does in Java, but not in ICU.
 };
 
 std::string narrow(const UnicodeString& text) {

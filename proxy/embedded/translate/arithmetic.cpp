@@ -43,6 +43,9 @@ struct Arithmetic {
   // For where DuckDB's operator gives the same answer, or an error.
   Bound by_engine(const Type& result) {
     if (is_try || (left.constant && right.constant)) return by_kernel(result);
+    // So that GROUP BY a + b covers b + a, as in Spark.
+    const bool commutes = operation == Operation::add || operation == Operation::multiply;
+    if (commutes && !result.is(Kind::decimal) && !right.constant && right.sql < left.sql) std::swap(left, right);
     return {"(" + left.sql + symbol() + right.sql + ")", result};
   }
 

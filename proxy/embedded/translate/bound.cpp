@@ -71,9 +71,10 @@ std::optional<Value> fold(const KernelCall& call, std::span<const Bound> argumen
 }
 
 bool is_risky(std::string_view kernel) {
-  constexpr std::array<std::string_view, 14> names{
-      " / ",          " % ",       " div ",     " pmod ",         "cast",       "array_at",    "element_at",
-      "to_timestamp", "to_number", "make_date", "make_timestamp", "parse_json", "variant_get", "raise_error"};
+  constexpr std::array<std::string_view, 15> names{" / ",         " % ",         " div ",          " pmod ",
+                                                   "cast",        "array_at",    "element_at",     "to_timestamp",
+                                                   "to_number",   "make_date",   "make_timestamp", "parse_json",
+                                                   "variant_get", "raise_error", "parse_url"};
   return std::ranges::contains(names, kernel);
 }
 
@@ -225,11 +226,16 @@ std::string sortable(Context& context, const Bound& value) {
 
 bool is_volatile(const std::string& sql) { return sql.contains("random()") || sql.contains("uuid()"); }
 
-Bound sharing(Context& context, const std::vector<Bound*>& values, const std::function<Bound()>& body) {
+Bound sharing(Context& context, std::vector<Bound*> values, const std::function<Bound()>& body,
+              std::span<Bound> others) {
   const auto is_costly = [](const Bound* value) {
     return value->sql.size() > max_repeated_bytes || is_volatile(value->sql);
   };
   if (std::ranges::none_of(values, is_costly)) return body();
+  // DuckDB takes no subquery inside a lambda.
+  for (Bound& other : others) {
+    if (other.sql.contains("SELECT ") && !std::ranges::contains(values, &other)) values.push_back(&other);
+  }
   const std::string variable = "s" + std::to_string(++context.lambda_depth);
   std::vector<Bound> shared;
   for (Bound* value : values) {

@@ -46,6 +46,7 @@ struct Context {
   const policy::ApprovedStatement& statement;
   const Tables& tables;
   KernelCalls& kernels;
+  Evaluation evaluation;
   std::int64_t now;
   Translation result;
   std::deque<CommonTable> common_tables;
@@ -53,6 +54,7 @@ struct Context {
   int lambda_depth = 0;
   std::size_t copied_bytes = 0;
   int risky_calls = 0;  // Of what fails on ordinary values, and so is often guarded by a condition.
+  int conditions = 0;
 
   std::string fresh(char prefix) { return prefix + std::to_string(++next_name); }
   // A column with a generated name of its own, so that no SQL needs a qualifier.
@@ -136,6 +138,8 @@ std::string sortable(Context& context, const Bound& value);
 
 bool is_volatile(const std::string& sql);
 // For a `body` that writes the values more than once: long or random ones are worked out once, and renamed.
-Bound sharing(Context& context, const std::vector<Bound*>& values, const std::function<Bound()>& body);
+// So then are the subqueries among `others`, the rest of what it writes.
+Bound sharing(Context& context, std::vector<Bound*> values, const std::function<Bound()>& body,
+              std::span<Bound> others = {});
 
 }  // namespace sluice::proxy::embedded

@@ -41,7 +41,7 @@ Bound sharing_repeats(Invocation& call, std::string_view text, const std::functi
       if (is_scalar && count == 2) repeated.push_back(&call.arguments[i]);
     }
   }
-  return sharing(call.context(), repeated, body);
+  return sharing(call.context(), repeated, body, is_scalar ? std::span(call.arguments) : std::span<Bound>());
 }
 
 // The definition in Databricks SQL, with $1 as the name _1.
@@ -104,7 +104,7 @@ void check_variants(const Function& function, const Invocation& call) {
       is_one_of(call.name,
                 " coalesce nvl ifnull if iff isnull isnotnull typeof to_json concat array struct named_struct size "
                 "_subscript element_at try_element_at get map_keys map_values map_entries transform filter exists "
-                "count first last any_value collect_list lag lead ");
+                "schema_of_variant_agg count first last any_value collect_list lag lead ");
   if (!only_carries || call.modifiers.distinct) throw Unsupported(call.name + " of a VARIANT (cast it first)");
 }
 
@@ -305,12 +305,16 @@ Bound apply_function(const std::string& name, std::vector<Bound> arguments, cons
   return invoke(*find_function(name), {name, std::move(arguments), scope});
 }
 
+bool is_generator(const sql::Name& name) {
+  const Function* function = find_function(sql::lower_case(joined(name.parts, ".")));
+  return function != nullptr && function->family == Family::generator;
+}
+
 std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments,
                                     const Scope& scope) {
-  const std::string lower = sql::lower_case(joined(name.parts, "."));
-  const Function* function = find_function(lower);
-  if (function == nullptr || function->family != Family::generator) return std::nullopt;
-  return apply_function(lower, bind_arguments(*function, arguments, scope), scope);
+  if (!is_generator(name)) return std::nullopt;
+  return apply_function(sql::lower_case(name.parts[0]), bind_arguments(function_named(name, scope), arguments, scope),
+                        scope);
 }
 
 }  // namespace sluice::proxy::embedded

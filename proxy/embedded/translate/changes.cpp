@@ -183,8 +183,9 @@ Rows bind_changes(const Write& write, Context& context) {
 
 }  // namespace
 
-Translation translate_changes(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels) {
-  return translate(statement, tables, kernels, [&](Context& context) {
+Translation translate_changes(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels,
+                              Evaluation evaluation) {
+  return translate(statement, tables, kernels, evaluation, [&](Context& context) {
     return std::visit([&](const auto& write) { return bind_changes(write, context); }, statement.tree().node);
   });
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "grammar/text.h"
 #include "proxy/embedded/translate/rules.h"
 
 namespace sluice::proxy::embedded {
@@ -60,7 +61,32 @@ Bound arrays_zip_rule(Invocation& call) {
   return call_kernel(call.context(), "arrays_zip", call.arguments, Type::array(Type::structure(fields, names)));
 }
 
+// Whether the options, which are the last argument, hold only this one. Spark reads them in any letter case.
+bool has_only_option(const Invocation& call, std::string_view name, std::string_view value) {
+  const auto* map = call.syntax->arguments.back().value.as<sql::Call>();
+  const auto is = [&](std::size_t index, std::string_view wanted) {
+    const auto* text = map->arguments[index].value.as<sql::StringLiteral>();
+    return text != nullptr && sql::lower_case(text->value) == wanted;
+  };
+  return map != nullptr && map->name.parts.back() == "map" && map->arguments.size() == 2 && is(0, name) && is(1, value);
+}
+
+Bound to_json_rule(Invocation& call) {
+  const bool keeps_nulls = has_only_option(call, "ignorenullfields", "false");
+  if (!keeps_nulls && !has_only_option(call, "ignorenullfields", "true"))
+    throw Unsupported("to_json with any option but ignoreNullFields");
+  return call_kernel(call.context(), "to_json", {call.arguments[0], literal(keeps_nulls, Kind::boolean)}, Kind::string);
+}
+
+Bound schema_of_json_rule(Invocation& call) {
+  const Value schema =
+      kernel_named(call.name).run({{&call.constant(0), 1}, {}, Kind::string, call.context().kernels.stopped()});
+  return literal(schema, Kind::string);
+}
+
 Bound from_json_rule(Invocation& call) {
+  if (call.arguments.size() == 3 && !has_only_option(call, "mode", "permissive"))
+    throw Unsupported("from_json with any option but the mode PERMISSIVE");
   const Type type = type_from(call.constant(1).text());
   if (!type.is_nested()) mismatch("from_json", "the schema must be a struct, an array or a map");
   return call_kernel(call.context(), "from_json", {call.arguments[0]}, type);
@@ -110,6 +136,8 @@ constexpr Rule rules[] = {
     {"named_struct", named_struct_rule},
     {"arrays_zip", arrays_zip_rule},
     {"from_json", from_json_rule},
+    {"to_json", to_json_rule},
+    {"schema_of_json", schema_of_json_rule},
     {"outer", outer_rule},
     {"json_tuple", json_tuple_rule},
     {"stack", stack_rule},

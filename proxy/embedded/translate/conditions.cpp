@@ -45,17 +45,18 @@ bool may_be_join_key(const sql::Expr& expr) {
          std::ranges::none_of(chain->operands, is_literal);
 }
 
-std::string bind_conjuncts(const sql::Expr& expr, const Scope& scope, Guards* guards) {
+std::string bind_conjuncts(const sql::Expr& expr, const Scope& scope, Guards* guards, bool guards_keys) {
   const auto* chain = expr.as<sql::Chain>();
   if (chain != nullptr && chain->operators.front() == BinaryOperator::logical_and) {
-    const auto each = [&](const sql::Expr& operand) { return bind_conjuncts(operand, scope, guards); };
+    const auto each = [&](const sql::Expr& operand) { return bind_conjuncts(operand, scope, guards, guards_keys); };
     return "(" + joined(chain->operands, " AND ", each) + ")";
   }
   std::string sql = to_condition(scope.context, bind_test(expr, scope)).sql;
   // DuckDB takes quadratic time to plan a long OR of ANDs, unless it is inside a function.
   constexpr std::size_t longest_planned = 100;
   if (chain != nullptr && chain->operands.size() > longest_planned) sql = "coalesce(" + sql + ", false)";
-  return guards != nullptr ? guards->add(sql, !may_be_join_key(expr)) : sql;
+  ++scope.context.conditions;
+  return guards != nullptr ? guards->add(sql, guards_keys || !may_be_join_key(expr)) : sql;
 }
 
 }  // namespace
@@ -77,13 +78,14 @@ Bound bind_logical(const sql::Chain& chain, const Scope& scope) {
 
 std::string bind_condition(const sql::Expr& expr, const Scope& scope) {
   Guards guards(scope.context, " IS NOT TRUE");
-  return bind_conjuncts(expr, scope, &guards);
+  return bind_conjuncts(expr, scope, &guards, scope.context.evaluation == Evaluation::as_written);
 }
 
-// A guard would tie a condition on one side to the other, and make an outer join compare every pair of rows.
+// A guard ties a condition on one side to the other, and can make an outer join compare every pair of rows.
 std::string bind_join_condition(const sql::Expr& expr, Scope scope) {
   scope.takes_correlated_scalars = false;
-  return bind_conjuncts(expr, scope, nullptr);
+  Guards guards(scope.context, " IS NOT TRUE");
+  return bind_conjuncts(expr, scope, scope.context.evaluation == Evaluation::as_written ? &guards : nullptr, false);
 }
 
 }  // namespace sluice::proxy::embedded

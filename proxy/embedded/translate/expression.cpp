@@ -75,14 +75,14 @@ class ExpressionBinder {
 
   Bound operator()(const sql::Between& node) const {
     Bound value = of(node.value);
-    const Bound low = of(node.low), high = of(node.high);
-    const std::string label = "between(" + label_list({{value, low, high}}) + ")";
-    return negated_if(node.negated, sharing(context_, {&value}, [&] {
-                        return Bound{"(" + apply_operator(context_, BinaryOperator::greater_equal, value, low).sql +
-                                         " AND " +
-                                         apply_operator(context_, BinaryOperator::less_equal, value, high).sql + ")",
-                                     Kind::boolean, label};
-                      }));
+    std::array ends{of(node.low), of(node.high)};
+    const std::string label = "between(" + value.label + ", " + label_list(ends) + ")";
+    const auto test = [&] {
+      return Bound{"(" + apply_operator(context_, BinaryOperator::greater_equal, value, ends[0]).sql + " AND " +
+                       apply_operator(context_, BinaryOperator::less_equal, value, ends[1]).sql + ")",
+                   Kind::boolean, label};
+    };
+    return negated_if(node.negated, sharing(context_, {&value}, test, ends));
   }
 
   Bound operator()(const sql::InList& node) const {
@@ -95,7 +95,7 @@ class ExpressionBinder {
       return Bound{"(" + all[0].sql + " IN (" + sql_list(items) + "))", Kind::boolean,
                    "(" + all[0].label + " IN (" + label_list(items) + "))"};
     };
-    return negated_if(node.negated, sharing(context_, {all.data()}, test));
+    return negated_if(node.negated, sharing(context_, {all.data()}, test, items));
   }
 
   // Spark answers false where the standard says NULL, except that it first moves any NOT inwards.

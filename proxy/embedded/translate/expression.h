@@ -45,6 +45,7 @@ Bound arithmetic(Context& context, Operation operation, Bound left, Bound right,
 Bound bind_call(const sql::Call& call, const Scope& scope);
 // A function of the table, on arguments that are already translated.
 Bound apply_function(const std::string& name, std::vector<Bound> arguments, const Scope& scope);
+bool is_generator(const sql::Name& name);
 // For explode and its kin: an array of structs, one for each row. Absent for any other function.
 std::optional<Bound> bind_generator(const sql::Name& name, const std::vector<sql::Argument>& arguments,
                                     const Scope& scope);

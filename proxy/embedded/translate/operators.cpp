@@ -67,6 +67,15 @@ Bound bind_step(BinaryOperator op, Bound left, const sql::Expr& right, const Sco
   return sum;
 }
 
+// x = false or x <> true, which Spark reads as NOT x.
+bool is_negation(const sql::Chain& chain) {
+  const BinaryOperator op = chain.operators.front();
+  return chain.operators.size() == 1 && std::ranges::any_of(chain.operands, [&](const sql::Expr& operand) {
+           const auto* truth = operand.as<sql::BooleanLiteral>();
+           return truth != nullptr && op == (truth->value ? BinaryOperator::not_equal : BinaryOperator::equal);
+         });
+}
+
 }  // namespace
 
 void make_comparable(Context& context, Bound& left, Bound& right) {
@@ -103,6 +112,11 @@ Bound apply_operator(Context& context, BinaryOperator op, Bound left, Bound righ
 
 Bound bind_chain(const sql::Chain& chain, const Scope& scope) {
   if (chain.operators.front() <= BinaryOperator::logical_and) return bind_logical(chain, scope);
+  if (!scope.under_not && is_negation(chain)) {
+    Scope inside = scope;
+    inside.under_not = true;
+    return bind_chain(chain, inside);
+  }
   Context& context = scope.context;
   Bound result = bind(chain.operands.front(), scope);
   if (chain.operators.size() <= longest_run) {

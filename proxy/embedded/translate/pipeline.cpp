@@ -34,7 +34,9 @@ class PipelineBinder {
   }
 
   void operator()(const sql::PipeWhere& step) {
-    from_.sql = extended(from_, "", " WHERE " + bind_condition(step.condition, Scope{context_, from_.columns, outer_}));
+    const std::string condition = bind_condition(step.condition, Scope{context_, from_.columns, outer_});
+    from_.sql =
+        extended(from_, "", " WHERE " + condition + (context_.evaluation == Evaluation::as_written ? barrier_sql : ""));
   }
 
   void operator()(const sql::PipeAggregate& step) {

@@ -52,16 +52,19 @@ Rows bind_query(const sql::Query& query, Context& context, const Scope* outer) {
 }
 
 Translation translate(const sql::Query& query, const policy::ApprovedStatement& statement, const Tables& tables,
-                      KernelCalls& kernels) {
-  return translate(statement, tables, kernels, [&](Context& context) { return bind_query(query, context, nullptr); });
+                      KernelCalls& kernels, Evaluation evaluation) {
+  return translate(statement, tables, kernels, evaluation,
+                   [&](Context& context) { return bind_query(query, context, nullptr); });
 }
 
 Translation translate(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels,
-                      const std::function<Rows(Context&)>& body) {
+                      Evaluation evaluation, const std::function<Rows(Context&)>& body) {
   const auto now = std::chrono::floor<std::chrono::microseconds>(std::chrono::system_clock::now());
-  Context context{statement, tables, kernels, now.time_since_epoch().count()};
+  Context context{statement, tables, kernels, evaluation, now.time_since_epoch().count()};
   Rows rows = body(context);
   context.result.sql = std::move(rows.sql);
+  context.result.can_fail_early =
+      evaluation == Evaluation::any_order && context.risky_calls > 0 && context.conditions > 1;
   for (Column& column : rows.columns) {
     context.result.names.push_back(std::move(column.name));
     context.result.types.push_back(std::move(column.type));

@@ -19,7 +19,9 @@ struct From {
 // query.cpp
 Rows bind_query(const sql::Query& query, Context& context, const Scope* outer);
 Translation translate(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels,
-                      const std::function<Rows(Context&)>& body);
+                      Evaluation evaluation, const std::function<Rows(Context&)>& body);
+// DuckDB moves no condition through a LIMIT.
+inline constexpr const char* barrier_sql = " LIMIT 4611686018427387904";
 From as_source(Rows rows);
 // The visible columns.
 Rows as_rows(const From& from, Context& context);

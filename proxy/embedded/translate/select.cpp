@@ -75,6 +75,17 @@ Bound as_key(const Column& item) {
       "GROUP BY cannot take " + item.name + ", which uses an alias of the same SELECT. Write the alias out.");
 }
 
+// Windows and further generators see the rows that a generator made, so then it works as a lateral view.
+bool must_generate_first(const sql::Select& select) {
+  int generators = 0, windows = select.qualify ? 1 : 0;
+  for (const sql::NamedExpr& item : select.items) {
+    const auto* call = item.value.as<sql::Call>();
+    if (call != nullptr && call->over) ++windows;
+    if (call != nullptr && is_generator(call->name)) ++generators;
+  }
+  return !select.group_by && !select.having && generators > 0 && generators + windows > 1;
+}
+
 class SelectBinder {
  public:
   SelectBinder(const sql::Select& select, const sql::Ordering& ordering, const From* from, Context& context,
@@ -83,18 +94,19 @@ class SelectBinder {
         ordering_(ordering),
         from_(from),
         context_(context),
-        plain_{context, from != nullptr ? std::span(from->columns) : std::span<const Column>(), outer} {}
+        plain_{context, from != nullptr ? std::span(from->columns) : std::span<const Column>(), outer},
+        generates_first_(from != nullptr && must_generate_first(select)) {}
 
   Rows translate() {
     if (select_.script) throw Unsupported("TRANSFORM");
     time_windows_ = bind_time_windows(select_, from_, plain_);
-    std::string clauses = time_windows_      ? " FROM " + time_windows_->from
-                          : from_ != nullptr ? " FROM " + from_->sql
-                                             : "";
-    if (select_.where) clauses += " WHERE " + bind_condition(*select_.where, plain_);
+    clauses_ = time_windows_ ? " FROM " + time_windows_->from : from_ != nullptr ? " FROM " + from_->sql : "";
+    if (select_.where) clauses_ += " WHERE " + bind_condition(*select_.where, plain_);
     for (const sql::NamedExpr& item : select_.items) add_item(item);
     if (generates_ && (findings_.windows > 0 || select_.qualify))
-      throw Unsupported("a generator and a window function in one SELECT");
+      throw Unsupported("this mix of a generator and a window function in one SELECT");
+    if (generates_first_ && findings_.aggregates > 0)
+      throw Unsupported("this mix of a generator and an aggregate in one SELECT");
     for (const Column& item : items_) outputs_.push_back(context_.fresh_column(item.name, item.type));
 
     const std::string group_by = select_.group_by ? bind_group_by(*select_.group_by) : "";
@@ -114,15 +126,16 @@ class SelectBinder {
     const std::string limit = limit_sql(ordering_, context_);
     const bool is_one_row = from_ == nullptr && !generates_ && !time_windows_ && !has_sets_;
     if (!is_one_row || ordering_.offset || limit == " LIMIT 0" || limit.contains('(')) later += limit;
-    // DuckDB moves no condition through a LIMIT.
-    if (select_.barrier != sql::Barrier::none && !ordering_.limit) later += " LIMIT 4611686018427387904";
+    const bool filters_first =
+        context_.evaluation == Evaluation::as_written && (select_.where || select_.having || select_.qualify);
+    if ((select_.barrier != sql::Barrier::none || filters_first) && !ordering_.limit) later += barrier_sql;
     check_grouping(groups);
-    if (groups) clauses += " GROUP BY " + (group_by.empty() ? "()" : group_by);
+    if (groups) clauses_ += " GROUP BY " + (group_by.empty() ? "()" : group_by);
 
     std::size_t index = 0;
     const std::string list =
         joined(items_, ", ", [&](const Column& item) { return item.sql + " AS " + outputs_[index++].sql; });
-    return {(select_.distinct ? "SELECT DISTINCT " : "SELECT ") + with_keys(list) + clauses + with_keys(later),
+    return {(select_.distinct ? "SELECT DISTINCT " : "SELECT ") + with_keys(list) + clauses_ + with_keys(later),
             std::move(outputs_)};
   }
 
@@ -168,8 +181,16 @@ class SelectBinder {
       added = expand_star(*star, here);
     } else if (const auto rows = call != nullptr ? bind_generator(call->name, call->arguments, here) : std::nullopt) {
       if (call->name.parts[0].starts_with("variant_")) throw Unsupported("variant_explode anywhere but in FROM");
-      if (std::exchange(generates_, true)) throw Unsupported("several generators in one SELECT");
-      added = generated_columns(*rows, "unnest(" + rows->sql + ")", item.aliases);
+      std::string row = "unnest(" + rows->sql + ")";
+      if (generates_first_) {
+        if (findings_.windows != windows || findings_.aliases != aliases)
+          throw Unsupported("a generator of a window function or an alias, beside another");
+        const std::string name = context_.fresh('g');
+        clauses_ = " FROM (SELECT *, " + std::exchange(row, name) + " AS " + name + clauses_ + ")";
+      } else if (std::exchange(generates_, true)) {
+        throw Unsupported("several generators in this SELECT");
+      }
+      added = generated_columns(*rows, row, item.aliases);
       for (const Column& column : added) context_.copy_of(column.sql);
     } else {
       const Bound value = bind(item.value, here);
@@ -267,6 +288,8 @@ class SelectBinder {
   const From* from_;
   Context& context_;
   const Scope plain_;
+  const bool generates_first_;
+  std::string clauses_;  // From FROM to GROUP BY.
   Findings findings_;
   std::optional<TimeWindows> time_windows_;
   Columns items_, outputs_;

@@ -15,6 +15,10 @@ struct Query;
 
 namespace sluice::proxy::embedded {
 
+// DuckDB moves conditions into subqueries and tries them in any order, so one can meet a row that another would have
+// dropped first. `as_written` forbids that, and is slower.
+enum class Evaluation { any_order, as_written };
+
 struct Translation {
   std::string sql;
   std::vector<std::string> names;
@@ -22,18 +26,20 @@ struct Translation {
   std::map<std::string, std::string> parameters;
   std::map<std::string, std::string> column_names;  // By generated name, to make sense of DuckDB's errors.
   std::vector<std::string> notes;
-  StoredTables tables;  // Those that the SQL reads.
+  StoredTables tables;          // Those that the SQL reads.
+  bool can_fail_early = false;  // Whether an error on a row might not arise `as_written`.
 };
 
 // These throw SqlError, Unsupported or TooLarge. The SQL can run for as long as `kernels` lives.
 Translation translate(const sql::Query& query, const policy::ApprovedStatement& statement, const Tables& tables,
-                      KernelCalls& kernels);
+                      KernelCalls& kernels, Evaluation evaluation);
 
 // What a write does to one row.
 enum class Change { update, delete_, delete_once, insert };
 
 // A query of what INSERT, UPDATE, DELETE or MERGE would change. Its columns are the Change, the rowid of the row that
 // goes, if one does, and the table's own with their new values. Only `delete_` may name a rowid several times.
-Translation translate_changes(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels);
+Translation translate_changes(const policy::ApprovedStatement& statement, const Tables& tables, KernelCalls& kernels,
+                              Evaluation evaluation);
 
 }  // namespace sluice::proxy::embedded

@@ -1,6 +1,8 @@
 #include "proxy/embedded/values/cast.h"
 
 #include <openssl/evp.h>
+#include <unicode/uchar.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <charconv>
@@ -36,6 +38,18 @@ Value parse_boolean(std::string_view text) {
   return {};
 }
 
+// Java reads a decimal in the digits of any script.
+std::string with_ascii_digits(std::string_view text) {
+  if (std::ranges::all_of(text, [](char byte) { return (byte & 0x80) == 0; })) return std::string(text);
+  const auto units = icu::UnicodeString::fromUTF8(text);
+  std::string out;
+  for (const char16_t unit : std::u16string_view(units)) {
+    const int digit = u_charDigitValue(unit);
+    out += static_cast<char>(digit >= 0 ? '0' + digit : unit < 0x80 ? unit : '?');
+  }
+  return out;
+}
+
 // NULL if the text is malformed.
 Value from_text(const std::string& whole_text, const Type& to) {
   const std::string_view text = trimmed(whole_text);
@@ -50,8 +64,9 @@ Value from_text(const std::string& whole_text, const Type& to) {
   }
   if (to.is(Kind::decimal)) {
     // Rounding twice could carry, so the digits past the 38th round only where the type keeps all 38.
-    auto number = parse_decimal(text, Rounding::down);
-    if (number && number->scale <= to.scale) number = parse_decimal(text);
+    const std::string digits = with_ascii_digits(text);
+    auto number = parse_decimal(digits, Rounding::down);
+    if (number && number->scale <= to.scale) number = parse_decimal(digits);
     return number ? Value(fit(*number, to)) : Value();
   }
   const auto number = parse_integer(text);
@@ -133,7 +148,7 @@ bool survives_a_double(Decimal number) {
 void append_quoted(std::string& out, std::string_view text, JsonStyle style) {
   std::size_t at = out.size();
   append_json_string(out, text);
-  for (; style == JsonStyle::to_json && (at = out.find('\\', at)) != std::string::npos; at += 2) {
+  for (; style != JsonStyle::cell && (at = out.find('\\', at)) != std::string::npos; at += 2) {
     if (out[at + 1] == 'u') out.replace(at + 2, 4, sql::ascii_upper_case(out.substr(at + 2, 4)));
   }
 }
@@ -150,10 +165,13 @@ void append_json_container(std::string& out, const Value& value, const Type& typ
       continue;
     }
     const bool is_map = type.is(Kind::map);
-    if (is_map && style == JsonStyle::to_json && type.key().kind > Kind::string) {
+    if (is_map && style != JsonStyle::cell && type.key().kind > Kind::string) {
       throw Unsupported("to_json of a map with keys of type " + name_of(type.key()));
     }
-    append_quoted(out, is_map ? text_of(item.items()[0], type.key()) : type.names[i], style);
+    const auto key = [&](const Value& each) {
+      return type.key().is(Kind::binary) ? base64_of(each.text()) : text_of(each, type.key());
+    };
+    append_quoted(out, is_map ? key(item.items()[0]) : type.names[i], style);
     out += ':';
     append_json(out, is_map ? item.items()[1] : item, is_map ? type.value() : type.children[i], style);
   }
@@ -211,7 +229,7 @@ void append_json(std::string& out, const Value& value, const Type& type, JsonSty
     out += "null";
   } else if (type.is_numeric() && !type.is_floating()) {
     const Decimal number{value.wide(), type.scale};
-    const bool bare = style == JsonStyle::to_json || survives_a_double(number);
+    const bool bare = style != JsonStyle::cell || survives_a_double(number);
     if (!bare) out += '"';
     append_decimal(out, number);
     if (!bare) out += '"';
@@ -222,7 +240,7 @@ void append_json(std::string& out, const Value& value, const Type& type, JsonSty
   } else if (type.is(Kind::binary)) {
     out += '"' + base64_of(value.text()) + '"';
   } else if (type.is_datetime() && !type.is(Kind::date)) {
-    const std::int64_t cut = style == JsonStyle::to_json ? floor_remainder(value.whole(), 1000) : 0;
+    const std::int64_t cut = style != JsonStyle::cell ? floor_remainder(value.whole(), 1000) : 0;
     out += '"' + timestamp_text(value.whole() - cut, 'T', 3) + (type.is(Kind::timestamp) ? "Z\"" : "\"");
   } else {
     const bool bare =

@@ -12,7 +12,7 @@ Value cast(const Value& value, const Type& from, const Type& to, bool is_try = f
 std::string text_of(const Value& value, const Type& type);
 
 // A result's cell keeps NULL fields, and writes a number as a string where a double would lose digits.
-enum class JsonStyle { cell, to_json };
+enum class JsonStyle { cell, to_json, to_json_with_nulls };
 void append_json(std::string& out, const Value& value, const Type& type, JsonStyle style);
 
 // Without the spaces and control characters at its ends.

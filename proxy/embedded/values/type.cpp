@@ -1,9 +1,11 @@
 #include "proxy/embedded/values/type.h"
 
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 
 #include "grammar/parse.h"
+#include "grammar/print.h"
 #include "grammar/text.h"
 #include "proxy/embedded/values/error.h"
 
@@ -70,7 +72,8 @@ std::string spell(const Type& type, bool lower) {
   if (!type.is(Kind::struct_)) return out;
   out += '<';
   for (std::size_t i = 0; i < type.children.size(); ++i) {
-    out += (i == 0 ? "" : comma) + type.names[i] + (lower ? ":" : ": ") + spell(type.children[i], lower);
+    out += (i == 0 ? "" : comma) + (lower ? type.names[i] : quoted_if_needed(type.names[i])) + (lower ? ":" : ": ") +
+           spell(type.children[i], lower);
   }
   return out + '>';
 }
@@ -215,6 +218,12 @@ Type type_from(std::string_view text) {
   if (!parsed)
     throw SqlError("PARSE_SYNTAX_ERROR", "'" + std::string(text) + "' is not a type: " + parsed.error().message);
   return type_from(*parsed);
+}
+
+std::string quoted_if_needed(const std::string& field) {
+  const auto is_plain = [](unsigned char letter) { return std::isalnum(letter) != 0 || letter == '_'; };
+  const bool is_bare = !field.empty() && std::ranges::all_of(field, is_plain) && (field[0] < '0' || field[0] > '9');
+  return is_bare ? field : sql::quote_name(field);
 }
 
 std::string name_of(const Type& type) { return spell(type, false); }

@@ -73,6 +73,8 @@ struct Type {
 std::optional<Kind> kind_named(std::string_view upper_case_name);
 Type type_from(const sql::DataType& written);
 Type type_from(std::string_view text);
+// A field's name as it stands in a type's.
+std::string quoted_if_needed(const std::string& field);
 // "DECIMAL(10,2)", "ARRAY<STRING>"
 std::string name_of(const Type& type);
 // As typeof() spells it.
