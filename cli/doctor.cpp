@@ -6,6 +6,7 @@
 #include <iostream>
 
 #include "cli/config.h"
+#include "cli/doctor_tools.h"
 #include "cli/doctor_views.h"
 #include "cli/environment.h"
 #include "cli/wiring.h"
@@ -72,6 +73,7 @@ void check_catalog(Report& report, const Source& source, const std::shared_ptr<c
   // With no file, every view is trusted.
   if (source.config.empty() && settings->databricks) return;
   for (const Finding& finding : check_views(services.gateway, settings)) report.add(finding);
+  for (const Finding& finding : check_tools(services.gateway, settings)) report.add(finding);
 }
 
 std::string origin_of(const Source& source, const proxy::Settings& settings) {

@@ -8,9 +8,9 @@
 
 #include <array>
 #include <csignal>
-#include <thread>
 
 #include "proxy/databricks/fields.h"
+#include "proxy/own_thread.h"
 
 namespace sluice::proxy::databricks {
 namespace {
@@ -82,15 +82,7 @@ Outcome<std::string> ask(const CliLogin& login) {
 }  // namespace
 
 Task<Outcome<std::string>> token_from_cli(const CliLogin& login) {
-  Outcome<std::string> token;
-  std::jthread worker;
-  co_await suspend([&](Wake wake) {
-    worker = std::jthread([&, wake = std::move(wake)]() mutable {
-      token = ask(login);
-      wake();
-    });
-  });
-  co_return token;
+  return on_own_thread<Outcome<std::string>>([&login] { return ask(login); });
 }
 
 }  // namespace sluice::proxy::databricks

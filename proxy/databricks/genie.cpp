@@ -3,6 +3,7 @@
 #include <array>
 #include <boost/json/serialize.hpp>
 
+#include "proxy/databricks/dependencies.h"
 #include "proxy/databricks/results.h"
 #include "proxy/databricks/services.h"
 
@@ -26,9 +27,11 @@ constexpr auto genie_steps = std::to_array<GenieStep>({
     {"EXECUTING_QUERY", GenieStatus::running, "Genie is running its query"},
 });
 
-std::string space_path(const GenieMessage& message) { return "/api/2.0/genie/spaces/" + url_encoded(message.space_id); }
+const std::string space_subject = "this tool's Genie space";
+
+std::string space_path(const std::string& id) { return "/api/2.0/genie/spaces/" + url_encoded(id); }
 std::string messages_path(const GenieMessage& message) {
-  return space_path(message) + "/conversations/" + url_encoded(message.conversation_id) + "/messages";
+  return space_path(message.space_id) + "/conversations/" + url_encoded(message.conversation_id) + "/messages";
 }
 std::string message_path(const GenieMessage& message) {
   return messages_path(message) + '/' + url_encoded(message.message_id);
@@ -40,7 +43,7 @@ Unasked unasked(const ApiError& error, bool continues) {
   if (error.status == 429 || error.status == 503) return {throttled, error.failure, error.retry_after};
   // How Genie answers for a conversation that it has dropped, or that another credential began, is not documented.
   const bool may_be_lost = error.status == 400 || error.status == 404 || error.code == "PERMISSION_DENIED";
-  return {continues && may_be_lost ? conversation_lost : turned_down, lookup_failure(error, "this tool's Genie space")};
+  return {continues && may_be_lost ? conversation_lost : turned_down, lookup_failure(error, space_subject)};
 }
 
 GenieQuery genie_query_from(const json::value& attachment) {
@@ -98,10 +101,27 @@ GenieReply genie_reply_from(const json::value& message) {
 
 }  // namespace
 
+Task<Outcome<Services::SpaceTables>> Services::space_tables(const std::string& space_id, const Errand& errand) {
+  const Persistence persistence{.stop = errand.stop};
+  ApiResult space = co_await api_.get(space_path(space_id) + "?include_serialized_space=true", persistence);
+  if (!space && space.error().status / 100 == 4) space = co_await api_.get(space_path(space_id), persistence);
+  if (!space) co_return std::unexpected(lookup_failure(space.error(), space_subject));
+
+  const json::value definition = parse_json(text(*space, "/serialized_space"));
+  if (!definition.is_object()) co_return std::nullopt;
+  std::vector<policy::ObjectName> tables;
+  for (const std::string_view kind : {"/data_sources/tables", "/data_sources/metric_views"}) {
+    for (const json::value& source : items(definition, kind)) {
+      if (const auto name = object_named(text(source, "/identifier"))) tables.push_back(*name);
+    }
+  }
+  co_return tables;
+}
+
 Task<std::expected<GenieMessage, Unasked>> Services::ask(const GenieMessage& after, const std::string& question,
                                                          const Errand& errand) {
   const bool continues = !after.conversation_id.empty();
-  const std::string target = continues ? messages_path(after) : space_path(after) + "/start-conversation";
+  const std::string target = continues ? messages_path(after) : space_path(after.space_id) + "/start-conversation";
   const std::string body = json::serialize(json::object{{"content", question}});
   // The caller waits out throttling, in its queue.
   const Persistence once{.stop = errand.stop, .at_most_once = true, .waits_out_throttling = false};

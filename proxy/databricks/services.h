@@ -24,6 +24,7 @@ class Services final : public WorkspaceServices {
   Task<Outcome<FilePart>> file(const std::string& path, std::uint64_t offset, std::uint64_t bytes,
                                const Errand& errand) override;
 
+  Task<Outcome<SpaceTables>> space_tables(const std::string& space_id, const Errand& errand) override;
   Task<std::expected<GenieMessage, Unasked>> ask(const GenieMessage& after, const std::string& question,
                                                  const Errand& errand) override;
   Task<Outcome<GenieReply>> reply(const GenieMessage& message, Clock::time_point deadline,

@@ -1,9 +1,9 @@
 #include "proxy/gateway/judgement.h"
 
 #include <algorithm>
-#include <thread>
 
 #include "proxy/gateway/records.h"
+#include "proxy/own_thread.h"
 
 namespace sluice::proxy {
 namespace {
@@ -28,19 +28,7 @@ std::vector<policy::Parameter> all_parameters(const SqlRequest& request,
 
 Task<> work_on(const std::string& sql, std::function<void()> job) {
   if (sql.size() <= longest_text_in_place) co_return job();
-  std::exception_ptr error;
-  std::jthread worker;
-  co_await suspend([&](Wake wake) {
-    worker = std::jthread([&, resume = std::move(wake)]() mutable {
-      try {
-        job();
-      } catch (...) {
-        error = std::current_exception();
-      }
-      resume();
-    });
-  });
-  if (error) std::rethrow_exception(error);
+  co_await on_own_thread(std::move(job));
 }
 
 void require_right_to_sql(policy::Decision& decision, const policy::Access& access, Author author) {

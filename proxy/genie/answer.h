@@ -25,9 +25,4 @@ struct GenieAnswer {
   std::string to_json(boost::json::object head) &&;
 };
 
-inline constexpr std::string_view rerun_note =
-    "Genie's own text and rows are withheld, since they may hold more than you may see. The rows here come from "
-    "running "
-    "its SQL under your access.";
-
 }  // namespace sluice::proxy

@@ -34,6 +34,7 @@ struct Turn {
   GenieMessage message;
   std::uint64_t knows_from = 0;  // The earliest turn whose answer could have shaped this one.
 
+  std::string audit_id;  // Of the call that asked.
   std::string text;
   std::vector<std::string> suggestions;
   std::vector<GenieQuery> queries;  // While it runs, those seen so far.

@@ -18,5 +18,6 @@ CREATE TABLE IF NOT EXISTS turns (
   reply TEXT NOT NULL DEFAULT '{}',  -- JSON: Genie's ids, and the text, suggestions and queries that were released.
   result TEXT NOT NULL DEFAULT '',   -- JSON: the first rows.
   PRIMARY KEY (conversation, number));
+CREATE INDEX IF NOT EXISTS running_turns ON turns (asked_at) WHERE state = 1;
 
 PRAGMA user_version = 1;

@@ -34,6 +34,18 @@ bool QuestionQueue::take_turn(Waiting::iterator place, const std::optional<polic
   return true;
 }
 
+void QuestionQueue::keep_place(const std::string& conversation, Clock::time_point arrival, Clock::time_point now) {
+  const std::scoped_lock lock(mutex_);
+  kept_[conversation] = {arrival, now + 2min};
+}
+
+Clock::time_point QuestionQueue::take_place(const std::string& conversation, Clock::time_point now) {
+  const std::scoped_lock lock(mutex_);
+  std::erase_if(kept_, [&](const auto& place) { return place.second.expiry < now; });
+  const auto place = kept_.extract(conversation);
+  return place ? place.mapped().arrival : now;
+}
+
 void QuestionQueue::note_throttled(std::optional<std::chrono::seconds> retry_after) {
   const std::scoped_lock lock(mutex_);
   // At five questions a minute, a place comes free every twelve seconds.

@@ -2,6 +2,7 @@
 // arrival. Safe to use from any thread.
 #pragma once
 
+#include <map>
 #include <mutex>
 #include <set>
 
@@ -17,6 +18,11 @@ class QuestionQueue {
   Task<bool> wait_for_turn(Clock::time_point arrival, std::optional<policy::Quota> rate, Clock::time_point deadline,
                            std::stop_token stop);
 
+  // A question that is handed back from the queue keeps its `arrival` for the conversation's next call, if that comes
+  // within two minutes. Meanwhile it holds up no other.
+  void keep_place(const std::string& conversation, Clock::time_point arrival, Clock::time_point now);
+  Clock::time_point take_place(const std::string& conversation, Clock::time_point now);
+
   // What Genie said to a question. Throttling holds up all of them, for longer each time that it repeats.
   void note_throttled(std::optional<std::chrono::seconds> retry_after);
   void note_accepted();
@@ -27,6 +33,10 @@ class QuestionQueue {
 
   std::mutex mutex_;
   Waiting waiting_;
+  struct KeptPlace {
+    Clock::time_point arrival, expiry;
+  };
+  std::map<std::string, KeptPlace> kept_;
   Meter sent_;
   Clock::time_point not_before_;
   Clock::duration pause_{};  // Zero unless Genie is throttling.

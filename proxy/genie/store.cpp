@@ -4,13 +4,13 @@
 #include <boost/json/serialize.hpp>
 #include <boost/json/value_from.hpp>
 #include <boost/json/value_to.hpp>
-#include <future>
 #include <mutex>
-#include <thread>
+#include <ranges>
 #include <utility>
 
 #include "proxy/file.h"
 #include "proxy/genie/sqlite.h"
+#include "proxy/own_thread.h"
 
 namespace sluice::proxy {
 namespace {
@@ -49,6 +49,7 @@ std::string reply_json(const Turn& turn) {
   }
   return json::serialize(json::object{{"conversation_id", turn.message.conversation_id},
                                       {"message_id", turn.message.message_id},
+                                      {"audit_id", turn.audit_id},
                                       {"text", turn.text},
                                       {"suggestions", json::value_from(turn.suggestions)},
                                       {"queries", queries},
@@ -59,6 +60,7 @@ std::string reply_json(const Turn& turn) {
 void read_reply(const json::value& reply, Turn& turn) {
   turn.message.conversation_id = member<std::string>(reply, "conversation_id");
   turn.message.message_id = member<std::string>(reply, "message_id");
+  turn.audit_id = member<std::string>(reply, "audit_id");
   turn.text = member<std::string>(reply, "text");
   turn.suggestions = member<std::vector<std::string>>(reply, "suggestions");
   turn.terms = member<std::string>(reply, "terms");
@@ -151,6 +153,26 @@ Task<std::vector<Conversation>> ConversationStore::list(const std::string& princ
   co_return conversations;
 }
 
+Task<std::vector<Conversation>> ConversationStore::unreviewed(const std::string& principal,
+                                                              std::chrono::sys_seconds asked_before,
+                                                              std::size_t most) const {
+  static_assert(std::to_underlying(TurnState::running) == 1, "The index `running_turns` serves only a literal state");
+  // A turn with a handle was reviewed before its SQL was run again.
+  constexpr std::string_view sql = R"(
+    SELECT id, principal, space_id, created_at, used_at FROM turns CROSS JOIN conversations ON conversation = id
+    WHERE state = 1 AND asked_at < ?2 AND principal = ?1 AND reply ->> 'handle' = '' AND reply ->> 'reviewed' IS NULL
+    ORDER BY asked_at DESC LIMIT ?3)";
+  Texts values{principal, stored(asked_before), std::to_string(most)};
+  const auto found = co_await run(sql, std::move(values));
+  co_return std::ranges::to<std::vector>(found | std::views::transform(conversation_from));
+}
+
+Task<> ConversationStore::mark_reviewed(const Conversation& conversation, const Turn& turn) const {
+  Texts values{conversation.id, std::to_string(turn.number)};
+  co_await run("UPDATE turns SET reply = json_set(reply, '$.reviewed', 1) WHERE conversation = ? AND number = ?",
+               std::move(values));
+}
+
 Task<std::vector<Turn>> ConversationStore::turns(const Conversation& conversation) const {
   Texts values{conversation.id};
   const auto found = co_await run(
@@ -206,7 +228,7 @@ Task<> ConversationStore::save(const Conversation& conversation, const Turn& tur
 
 // Beside the seconds that Genie takes, a thread and a connection for each statement cost nothing.
 Task<std::vector<ConversationStore::Texts>> ConversationStore::run(std::string_view sql, Texts values) const {
-  std::packaged_task job([&] {
+  std::function<std::vector<Texts>()> job = [&] {
     // Closing any descriptor of a file drops the locks that the process holds on it.
     static std::mutex one_at_a_time;
     const std::scoped_lock lock(one_at_a_time);
@@ -216,16 +238,8 @@ Task<std::vector<ConversationStore::Texts>> ConversationStore::run(std::string_v
     Sqlite database(file_);
     prepare(database);
     return database.run(sql, values);
-  });
-  auto result = job.get_future();
-  std::jthread worker;
-  co_await suspend([&](Wake wake) {
-    worker = std::jthread([&job, resume = std::move(wake)]() mutable {
-      job();
-      resume();
-    });
-  });
-  co_return result.get();
+  };
+  co_return co_await on_own_thread(std::move(job));
 }
 
 void ConversationStore::prepare(Sqlite& database) const {

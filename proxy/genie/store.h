@@ -23,6 +23,11 @@ class ConversationStore {
   Task<std::vector<Conversation>> list(const std::string& principal, const std::vector<std::string>& space_ids,
                                        const std::string& search, std::size_t most) const;
 
+  // Those whose last question is still with Genie, and has no review in the audit log. The latest come first.
+  Task<std::vector<Conversation>> unreviewed(const std::string& principal, std::chrono::sys_seconds asked_before,
+                                             std::size_t most) const;
+  Task<> mark_reviewed(const Conversation& conversation, const Turn& turn) const;
+
   Task<std::vector<Turn>> turns(const Conversation& conversation) const;
   Task<std::optional<ResultSet>> rows(const Conversation& conversation, const Turn& turn, ResultCap cap) const;
 

@@ -27,17 +27,25 @@ std::optional<policy::Refusal> judge_index(const policy::Access& access, const R
 
 // In normal form, if it is open and lies in a volume. Databricks takes dbfs:/Volumes for /Volumes.
 std::optional<std::string> open_volume_path(const policy::Access& access, std::string_view given);
+// Whether such a path goes as deep as a volume.
+bool names_volume(std::string_view path);
 Task<Outcome<std::string>> list_volume(Gateway& gateway, const Call& call, std::string path, std::string page_token);
 Task<Outcome<std::string>> read_volume(Gateway& gateway, const Call& call, std::string path, std::uint64_t offset);
 
 // `space` is the name of a declared Genie tool. It may be empty where a conversation is named, or only one is open.
 Task<Outcome<std::string>> open_conversation(Gateway& gateway, const Call& call, std::string space);
-// Without a conversation's id, it opens one.
+// Given a space and no conversation's id, it opens one.
 Task<Outcome<std::string>> ask_genie(Gateway& gateway, const Call& call, std::string space, std::string conversation_id,
                                      std::string question);
 Task<Outcome<std::string>> list_conversations(Gateway& gateway, const Call& call, std::string search,
                                               std::size_t budget);
 Task<Outcome<std::string>> conversation_history(Gateway& gateway, const Call& call, std::string conversation_id,
                                                 std::size_t budget);
+
+// For `sluice doctor`, inside `inspect`: whether a tool's source can be reached, without a search or a question.
+Task<Outcome<>> check_search(Gateway& gateway, const Call& call, const Retriever& retriever);
+Task<Outcome<>> check_volume(Gateway& gateway, const Call& call, std::string path);
+// Unfiltered, and so never for an agent.
+Task<Outcome<WorkspaceServices::SpaceTables>> check_space(Gateway& gateway, const Call& call, const GenieSpace& space);
 
 }  // namespace sluice::proxy

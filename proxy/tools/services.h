@@ -59,6 +59,9 @@ class WorkspaceServices {
   virtual Task<Outcome<FilePart>> file(const std::string& path, std::uint64_t offset, std::uint64_t bytes,
                                        const Errand& errand) = 0;
 
+  // The tables and views in a Genie space. Absent unless the credential may edit the space.
+  using SpaceTables = std::optional<std::vector<policy::ObjectName>>;
+  virtual Task<Outcome<SpaceTables>> space_tables(const std::string& space_id, const Errand& errand) = 0;
   // Sends the question at most once. Without a conversation, it starts one.
   virtual Task<std::expected<GenieMessage, Unasked>> ask(const GenieMessage& after, const std::string& question,
                                                          const Errand& errand) = 0;

@@ -11,6 +11,13 @@ using namespace std::chrono_literals;
 
 constexpr auto longest_answer_time = 10min;
 constexpr std::string_view forgotten = "Genie has lost this question. Ask it again.";
+constexpr std::string_view rerun_note =
+    "Genie's own text and rows are withheld, since they may hold more than you may see. "
+    "The rows here come from running its SQL under your access.";
+constexpr std::string_view fresh_rows_note =
+    "Genie no longer has its rows, so Sluice ran its SQL again. They may differ from those that its text describes.";
+
+bool is_overdue(const Turn& turn) { return wall_seconds() > turn.asked_at + longest_answer_time; }
 
 bool is_interruption(const Failure& failure) {
   const auto* fault = std::get_if<Fault>(&failure);
@@ -21,8 +28,6 @@ bool is_interruption(const Failure& failure) {
 class Backoff {
  public:
   Backoff(const Call& call, const Turn& turn) : call_(call), turn_(turn) {}
-
-  bool is_overdue() const { return wall_seconds() > turn_.asked_at + longest_answer_time; }
 
   // False if the call must end first.
   Task<bool> wait(std::string activity) {
@@ -62,7 +67,7 @@ Task<Outcome<std::optional<GenieReply>>> await_reply(GenieLook& look, Turn& turn
     if (!reply && is_interruption(reply.error())) co_return std::unexpected(reply.error());
     const bool has_news = reply && note_queries(turn, *reply);
     if (reply && reply->status != GenieStatus::running) co_return *reply;
-    if (backoff.is_overdue()) co_return GenieReply();
+    if (is_overdue(turn)) co_return GenieReply();
     // A poll that was cut short for the hand-back has not failed.
     if (!reply && Clock::now() >= hand_back_time(look.call)) co_return std::nullopt;
     if (!reply) co_return std::unexpected(reply.error());
@@ -109,7 +114,7 @@ Task<Outcome<std::optional<ResultSet>>> await_genie_rows(GenieLook& look, const 
         co_await wait_for(look.call, look.services->reply_rows(turn.message, turn.queries.back(), cap, look.errand));
     if (!execution.outcome) co_return std::unexpected(execution.outcome.error());
     if (ResultSet* rows = rows_of(execution)) co_return std::move(*rows);
-    if (backoff.is_overdue()) co_return std::unexpected(*failure_in({}));
+    if (is_overdue(turn)) co_return std::unexpected(*failure_in({}));
     if (!co_await backoff.wait("Genie is running its query")) co_return std::nullopt;
   }
 }
@@ -129,6 +134,22 @@ Task<Outcome<bool>> add_rows(GenieLook& look, Turn& turn, bool has_genie_rows, R
 
 Clock::time_point hand_back_time(const Call& call) { return visit_of(call).start + 45s; }
 
+Task<> review_abandoned(GenieLook& look) {
+  const Clock::time_point deadline = Clock::now() + 5s;
+  const auto conversations = co_await look.store.unreviewed(look.conversation.principal, wall_seconds() - 1min, 5);
+  for (const Conversation& conversation : conversations) {
+    if (conversation.id == look.conversation.id || Clock::now() >= deadline) continue;
+    std::vector<Turn> turns = co_await look.store.turns(conversation);
+    if (turns.empty() || turns.back().state != TurnState::running) continue;
+    Turn& turn = turns.back();
+    const auto reply = co_await wait_for(look.call, look.services->reply(turn.message, deadline, look.errand));
+    if (!reply || (reply->status == GenieStatus::running && !is_overdue(turn))) continue;
+    note_queries(turn, *reply);
+    const auto review = co_await review_turn(look, turn, "", false, Recording::each_query);
+    if (review) co_await look.store.mark_reviewed(conversation, turn);
+  }
+}
+
 Task<> abandon(GenieLook& look, Turn& turn, TurnState state) {
   turn = {turn.number, turn.asked_at, turn.question, state, turn.message, turn.knows_from};
   co_await look.store.save(look.conversation, turn);
@@ -142,7 +163,7 @@ Task<Outcome<GenieAnswer>> settle(GenieLook& look, Turn& turn, bool is_tainted, 
   if (!*awaited) co_return GenieAnswer{.status = "running"};
   const GenieReply& reply = **awaited;
 
-  const auto review = co_await review_turn(look, turn, is_tainted, Recording::each_query);
+  const auto review = co_await review_turn(look, turn, prose_of(reply), is_tainted, Recording::each_query);
   if (!review) co_return std::unexpected(review.error());
   look.tables.insert(review->tables.begin(), review->tables.end());
   if (review->allows == TurnState::withheld) {
@@ -176,6 +197,8 @@ Task<Outcome<GenieAnswer>> settle(GenieLook& look, Turn& turn, bool is_tainted, 
     }
   }
   if (is_whole) {
+    if (answer.rows && answer.is_charged) answer.notes.emplace_back(fresh_rows_note);
+    if (!answer.query && reply.text.empty()) answer.notes.emplace_back("Genie gave neither a text nor a query.");
     answer.text = turn.text = reply.text;
     answer.suggestions = turn.suggestions = reply.suggestions;
   } else {

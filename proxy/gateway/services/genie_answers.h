@@ -13,6 +13,10 @@ Clock::time_point hand_back_time(const Call& call);
 // back, which gives an answer that is "running", or after a fault that may pass.
 Task<Outcome<GenieAnswer>> settle(GenieLook& look, Turn& turn, bool is_tainted, ResultCap cap);
 
+// Genie goes on with a question that nobody waits for. This records the reviews of a few such questions in the
+// principal's other conversations, and leaves their answers to be collected.
+Task<> review_abandoned(GenieLook& look);
+
 // Ends the turn, and keeps nothing of its reply.
 Task<> abandon(GenieLook& look, Turn& turn, TurnState state);
 

@@ -5,6 +5,7 @@
 
 #include "grammar/text.h"
 #include "proxy/crypto.h"
+#include "proxy/tools/gated.h"
 
 namespace sluice::proxy {
 namespace {
@@ -75,6 +76,12 @@ Task<Outcome<ResultCap>> GenieLook::resume(std::string space, std::string id) {
 Task<Outcome<Past>> GenieLook::recall() {
   std::vector<Turn> turns = co_await wait_for(call, store.turns(conversation));
   co_return co_await review_past(*this, std::move(turns));
+}
+
+Task<Outcome<WorkspaceServices::SpaceTables>> check_space(Gateway& gateway, const Call& call, const GenieSpace& space) {
+  visit_of(call).lookups.insert("genie_space " + space.id);
+  const Errand errand = errand_for(call);
+  co_return co_await gateway.parts().warehouse.services(errand)->space_tables(space.id, errand);
 }
 
 std::chrono::sys_seconds wall_seconds() {

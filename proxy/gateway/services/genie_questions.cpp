@@ -20,6 +20,7 @@ constexpr std::size_t longest_question = 20'000;
 constexpr std::size_t most_turns = 1'000;
 // A question that is on its way for longer belongs to a process that has died.
 constexpr auto longest_sending = 90s;
+constexpr auto longest_queueing = 10min;
 
 QuestionQueue& queue_of(Gateway::Parts& parts) {
   std::call_once(parts.genie_started, [&] { parts.genie = std::make_shared<GenieState>(); });
@@ -40,7 +41,7 @@ class Inquiry {
       auto end = co_await std::move(round);
       if (look_.call.stop.stop_requested()) break;
       if (end) co_return *std::move(end);
-      if (Clock::now() >= hand_back_time(look_.call)) co_return GenieAnswer{.status = "running"};
+      if (Clock::now() >= hand_back_time(look_.call)) co_return hand_back_unasked();
     }
     co_return std::unexpected(Fault{FaultKind::cancelled, "The call was cancelled."});
   }
@@ -50,6 +51,15 @@ class Inquiry {
  private:
   // Absent if another round is needed.
   using Round = Task<std::optional<Outcome<GenieAnswer>>>;
+
+  Outcome<GenieAnswer> hand_back_unasked() {
+    if (Clock::now() > arrival_ + longest_queueing) {
+      return std::unexpected(policy::Refusal{policy::Rule::rate, "Genie has not taken the question within 10 minutes.",
+                                             "Try again later."});
+    }
+    queue_.keep_place(look_.conversation.id, arrival_, Clock::now());
+    return GenieAnswer{.status = "running"};
+  }
 
   Task<Outcome<GenieAnswer>> collect(Turn& turn, bool is_tainted) {
     auto answer = co_await settle(look_, turn, is_tainted, cap_);
@@ -106,19 +116,19 @@ class Inquiry {
       co_return std::unexpected(policy::Refusal{policy::Rule::too_large,
                                                 "This conversation has reached 1000 questions.", "Start a new one."});
     }
-    QuestionQueue& queue = queue_of(look_.gateway.parts());
     if (call.progress) call.progress("Waiting for Genie to take the question");
-    if (!co_await wait_for(call, queue.wait_for_turn(visit_of(call).start, look_.settings.questions,
-                                                     hand_back_time(call), call.stop))) {
+    if (!co_await wait_for(call,
+                           queue_.wait_for_turn(arrival_, look_.settings.questions, hand_back_time(call), call.stop))) {
       co_return std::nullopt;
     }
     auto [turn, text] = compose(past);
     turn.asked_at = wall_seconds();
+    turn.audit_id = look_.id;
     if (!co_await look_.store.claim(look_.conversation, turn)) co_return std::nullopt;
 
     const auto message = co_await wait_for(call, look_.services->ask(turn.message, text, look_.errand));
     if (!message) co_return co_await take_back(turn, message.error());
-    queue.note_accepted();
+    queue_.note_accepted();
     turn.message = *message;
     turn.state = TurnState::running;
     co_await look_.store.save(look_.conversation, turn);
@@ -133,7 +143,7 @@ class Inquiry {
                                            : look_.store.release(look_.conversation, turn);
     co_await std::move(undo);
     if (unasked.cause == throttled) {
-      queue_of(look_.gateway.parts()).note_throttled(unasked.retry_after);
+      queue_.note_throttled(unasked.retry_after);
     } else if (unasked.cause == conversation_lost) {
       is_lost_ = true;
     } else {
@@ -145,6 +155,8 @@ class Inquiry {
   GenieLook& look_;
   const std::string question_;
   const ResultCap cap_;
+  QuestionQueue& queue_ = queue_of(look_.gateway.parts());
+  const Clock::time_point arrival_ = queue_.take_place(look_.conversation.id, visit_of(look_.call).start);
   bool is_lost_ = false;
 };
 
@@ -181,10 +193,11 @@ Task<Outcome<std::string>> ask_genie(Gateway& gateway, const Call& call, std::st
         policy::Rule::too_large, "A question may have at most " + std::to_string(longest_question) + " bytes."});
   }
   GenieLook look(gateway, call);
-  auto opening = conversation_id.empty() ? look.start(space) : look.resume(space, conversation_id);
+  auto opening = conversation_id.empty() && !space.empty() ? look.start(space) : look.resume(space, conversation_id);
   const auto cap = co_await std::move(opening);
   if (!cap) co_return std::unexpected(cap.error());
 
+  co_await review_abandoned(look);
   Inquiry inquiry(look, std::move(question), *cap);
   auto answer = co_await inquiry.pursue();
   if (!answer) co_return co_await look.fail(with_conversation_id(answer.error(), look.conversation));

@@ -29,9 +29,9 @@ Task<Judgement> judge_genie_query(Look& look, const GenieQuery& query) {
   co_return judgement;
 }
 
-Task<Outcome<>> record_review(Look& look, const GenieQuery& query, const Judgement& judgement) {
+Task<Outcome<>> record_review(Look& look, const Turn& turn, const GenieQuery& query, const Judgement& judgement) {
   const policy::Decision& decision = judgement.decision;
-  Record record = record_of(look.call, "review", look.id);
+  Record record = record_of(look.call, "review", turn.audit_id.empty() ? look.id : turn.audit_id);
   add_early_verdict(record, look.call, judgement.failure ? &*judgement.failure : nullptr);
   record.list("tables", decision.tables).list("functions", decision.functions);
   if (decision.kind) record.text("kind", policy::name_of(*decision.kind));
@@ -76,6 +76,28 @@ Reading read_genie_query(const GenieQuery& query, const policy::Decision& decisi
   return reading;
 }
 
+// Genie is told of all its space's tables, and can describe one without a query. The catalog is not asked, so that a
+// forbidden name and a missing one look the same.
+bool names_closed_object(std::string_view prose, const policy::Access& access) {
+  return std::ranges::any_of(full_names_in(prose), [&](const MentionedName& mention) {
+    if (access.may_read(mention.name) || access.may_call(mention.name)) return false;
+    // Hosts and packages have dotted names too.
+    return mention.is_code || access.may_see_catalog(mention.name.catalog) || access.denies(mention.name);
+  });
+}
+
+// The names that a query on these tables has reason to use.
+std::string vocabulary_of(const Judgement& judgement) {
+  std::string names;
+  for (const std::string& name : judgement.decision.tables) names += ' ' + name;
+  for (const std::string& name : judgement.decision.functions) names += ' ' + name;
+  for (const auto& [name, table] : judgement.facts.tables) {
+    if (!table) continue;
+    for (const policy::ColumnInfo& column : table->columns) names += ' ' + column.name + ' ' + column.type;
+  }
+  return names;
+}
+
 std::string terms_of(const policy::ApprovedStatement& statement) {
   std::string terms = sha256_hex(statement.sql());
   for (const policy::Parameter& parameter : statement.parameters()) terms += sha256_hex(parameter.value.value_or(""));
@@ -84,7 +106,8 @@ std::string terms_of(const policy::ApprovedStatement& statement) {
 
 }  // namespace
 
-Task<Outcome<Review>> review_turn(Look& look, const Turn& turn, bool is_tainted, Recording recording) {
+Task<Outcome<Review>> review_turn(Look& look, const Turn& turn, std::string prose, bool is_tainted,
+                                  Recording recording) {
   Review review{.allows = is_tainted ? TurnState::rerun : TurnState::whole};
   // Once Genie has seen more than the principal may, a new value in its SQL may come from there.
   bool has_seen_more = is_tainted;
@@ -95,7 +118,7 @@ Task<Outcome<Review>> review_turn(Look& look, const Turn& turn, bool is_tainted,
   for (const GenieQuery& query : turn.queries) {
     const Judgement judgement = co_await judge_genie_query(look, query);
     if (recording == Recording::each_query) {
-      const Outcome<> recorded = co_await record_review(look, query, judgement);
+      const Outcome<> recorded = co_await record_review(look, turn, query, judgement);
       if (!recorded) co_return std::unexpected(recorded.error());
     }
     if (is_undecided(judgement)) co_return std::unexpected(*judgement.failure);
@@ -106,16 +129,20 @@ Task<Outcome<Review>> review_turn(Look& look, const Turn& turn, bool is_tainted,
       continue;
     }
     const Reading reading = read_genie_query(query, judgement.decision, *look.call.access);
-    if (has_seen_more && adds_values(reading.printed, known)) withhold(policy::Rule::column);
+    // For its comments. In SQL, backticks are no sign of a table.
+    std::ranges::remove_copy('\n' + query.sql, std::back_inserter(prose), '`');
+    if (has_seen_more && adds_values(reading.printed, known + vocabulary_of(judgement))) withhold(policy::Rule::column);
     if (!has_seen_more) known += ' ' + reading.printed.sql;
     if (reading.needs_rerun) review.allows = std::max(review.allows, TurnState::rerun);
     has_seen_more = has_seen_more || reading.needs_rerun;
-    review.query = review.allows == TurnState::whole ? query : reading.printed;
     review.printed.push_back(reading.printed);
     review.terms = reading.needs_rerun ? terms_of(judgement.decision.verdict->back()) : "";
   }
-  if (review.allows == TurnState::rerun && !review.query) withhold(policy::Rule::table);
-  if (review.allows == TurnState::withheld) review.query.reset();
+  if (review.allows == TurnState::whole && names_closed_object(prose, *look.call.access))
+    review.allows = TurnState::rerun;
+  if (review.allows == TurnState::rerun && turn.queries.empty()) withhold(policy::Rule::table);
+  if (review.allows == TurnState::rerun) review.query = review.printed.back();
+  if (review.allows == TurnState::whole && !turn.queries.empty()) review.query = turn.queries.back();
   co_return review;
 }
 
@@ -124,7 +151,7 @@ Task<Outcome<Past>> review_past(Look& look, std::vector<Turn> turns) {
   for (const Turn& turn : past.turns) {
     Review& review = past.reviews.emplace_back(turn.state);
     if (!turn.is_answered()) continue;
-    auto today = co_await review_turn(look, turn, past.taints(turn), Recording::none);
+    auto today = co_await review_turn(look, turn, prose_of(turn), past.taints(turn), Recording::none);
     if (!today) co_return std::unexpected(today.error());
     review = *std::move(today);
     if (review.allows > turn.state) past.last_spoiled = turn.number;

@@ -2,8 +2,6 @@
 // shown again or built on.
 #pragma once
 
-#include <span>
-
 #include "proxy/gateway/services/look.h"
 #include "proxy/genie/conversation.h"
 
@@ -32,8 +30,16 @@ struct Past {
 
 enum class Recording { none, each_query };
 
+// Genie's own words in a reply or a turn.
+std::string prose_of(const auto& said) {
+  std::string prose = said.text;
+  for (const std::string& suggestion : said.suggestions) prose += '\n' + suggestion;
+  return prose;
+}
+
 // Fails only where no verdict could be reached.
-Task<Outcome<Review>> review_turn(Look& look, const Turn& turn, bool is_tainted, Recording recording);
+Task<Outcome<Review>> review_turn(Look& look, const Turn& turn, std::string prose, bool is_tainted,
+                                  Recording recording);
 Task<Outcome<Past>> review_past(Look& look, std::vector<Turn> turns);
 
 }  // namespace sluice::proxy

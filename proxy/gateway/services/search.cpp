@@ -88,6 +88,14 @@ std::optional<policy::Refusal> judge_index(const policy::Access& access, const R
   return judge_protections(access, retriever.index, retriever, searched_columns);
 }
 
+Task<Outcome<>> check_search(Gateway& gateway, const Call& call, const Retriever& retriever) {
+  visit_of(call).lookups.insert("index " + policy::dotted(retriever.index));
+  SearchGrounds grounds;
+  Look look(gateway, call, {});
+  const auto columns = co_await judge_search(look, retriever, grounds);
+  co_return columns.transform([](const auto&) {});
+}
+
 Task<Outcome<ResultSet>> search_index(Gateway& gateway, const Call& call, const Retriever& retriever, std::string query,
                                       std::uint64_t results) {
   SearchGrounds grounds;

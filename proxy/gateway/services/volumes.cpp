@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
+#include <ranges>
 
 #include "grammar/text.h"
 #include "proxy/gateway/services/look.h"
@@ -45,7 +46,7 @@ class VolumeLook : public Look {
       failure = refuse_volume_path(*call.access);
     } else if (services == nullptr) {
       failure = policy::Refusal{policy::Rule::unsupported, "The embedded warehouse has no volumes."};
-    } else if (std::ranges::count(path, '/') < 4) {
+    } else if (!names_volume(path)) {
       failure = Fault{FaultKind::not_found, "Name a volume, as in /Volumes/catalog/schema/volume."};
     }
     co_return co_await begin(failure ? &*failure : nullptr);
@@ -101,6 +102,18 @@ std::optional<std::string> open_volume_path(const policy::Access& access, std::s
   const auto path = access.open_path(bare).or_else([&] { return access.open_path(std::string(dbfs_scheme) + bare); });
   if (!path || !without_scheme(*path).starts_with(volumes_root)) return std::nullopt;
   return std::string(without_scheme(*path));
+}
+
+bool names_volume(std::string_view path) { return std::ranges::count(path, '/') >= 4; }
+
+Task<Outcome<>> check_volume(Gateway& gateway, const Call& call, std::string path) {
+  // A prefix need not exist yet, and may name a file; its volume must be there.
+  const std::string volume =
+      std::ranges::to<std::string>(path | std::views::split('/') | std::views::take(5) | std::views::join_with('/'));
+  visit_of(call).lookups.insert("volume " + volume);
+  const Errand errand = errand_for(call);
+  const auto page = co_await gateway.parts().warehouse.services(errand)->folder(volume, "", 1, errand);
+  co_return page.transform([](const FolderPage&) {});
 }
 
 Task<Outcome<std::string>> list_volume(Gateway& gateway, const Call& call, std::string path, std::string page_token) {

@@ -64,6 +64,7 @@ def attachment(part):
 class Genie:
     def __init__(self):
         self.spaces = set()
+        self.tables = {}  # space: its tables, for a space that the caller may edit
         self.conversations = {}  # id: {message id: message}
         self.questions = []  # (conversation id, content)
         self.scripts = deque()
@@ -75,6 +76,7 @@ class Genie:
         self.asked_at = []
 
         self.routes = {
+            f"GET {SPACE}": self.space,
             f"POST {SPACE}/start-conversation": self.start,
             f"POST {SPACE}/conversations/([^/]+)/messages": self.ask,
             f"GET {MESSAGE}": self.get,
@@ -88,9 +90,19 @@ class Genie:
         """The next reply has no query, and tells all that its conversation holds."""
         self.will_say(lambda memory: memory)
 
-    def start(self, request, space):
+    def space(self, request, space):
         if space not in self.spaces:
             raise Refused(404, "NOT_FOUND", f"Space {space} does not exist.")
+        head = {"space_id": space, "title": "Stand-in"}
+        if request.query.get("include_serialized_space") != "true":
+            return head
+        if space not in self.tables:
+            raise Refused(403, "PERMISSION_DENIED", "You need CAN EDIT on this space.")
+        sources = {"tables": [{"identifier": name} for name in self.tables[space]]}
+        return {**head, "serialized_space": json.dumps({"version": 2, "data_sources": sources})}
+
+    def start(self, request, space):
+        self.space(request, space)
         conversation = uuid.uuid4().hex
         self.conversations[conversation] = {}
         message = self.ask(request, space, conversation)

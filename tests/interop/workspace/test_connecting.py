@@ -15,6 +15,7 @@ from urllib.parse import parse_qs
 import pytest
 from certificates import Authority
 from driver import POST
+from stand_in.genie import Query
 from stand_in import CLIENT_ID, CLIENT_SECRET, TOKEN, WAREHOUSE_ID, Workspace, faults
 
 OAUTH = "/oidc/v1/token"
@@ -230,8 +231,17 @@ def test_doctor_says_what_to_do(driver, variables, subject, advice):
 def test_live_check_passes_on_the_stand_in(driver, workspace):
     script = Path(__file__).parents[3] / "scripts/live-check"
     environment = {**driver.environment, "SLUICE": driver.binary, "PATH": "/usr/bin:/bin"}
+    file = "/Volumes/main/raw/in/a.txt"
+    environment |= {"LIVE_GENIE_SPACE": "s", "LIVE_FILE": file, "LIVE_INDEX": "main.sales.index", "LIVE_COLUMN": "name"}
+    environment |= {"LIVE_FUNCTION": "main.sales.twice", "LIVE_ARGUMENTS": '{"n": 2}'}
+    workspace.genie.spaces.add("s")
+    workspace.genie.will_say(Query("SELECT count(*) FROM main.sales.orders", [["2500"]]), "There are 2500.")
+    workspace.volumes.files[file] = b"text"
+    workspace.search.add_index("main.sales.index", [{"id": 1, "name": "Ada"}], "name", "main.sales.customers")
+    workspace.metastore.add_function("main.sales.twice", [("n", "int")], "INT", "2 * n")
     done = subprocess.run([script, "main.sales.orders"], env=environment, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout + done.stderr
+    assert all(f"ok    {name}" in done.stdout for name in ("Genie", "a function", "a search", "a volume", "a file"))
     workspace.statements.denied_tables.add("main.sales.orders")
     assert (
         subprocess.run([script, "main.sales.orders"], env=environment, capture_output=True, timeout=300).returncode == 1

@@ -46,11 +46,38 @@ TEST(QuestionQueue, ServesInOrderOfArrival) {
   EXPECT_EQ(order, (std::vector{1, 2, 3}));
 }
 
+TEST(QuestionQueue, KeepsAPlaceOnceAndNotForLong) {
+  QuestionQueue queue;
+  const Clock::time_point start = Clock::now();
+  for (const char* conversation : {"soon", "late"}) queue.keep_place(conversation, start, start + 45s);
+  EXPECT_TRUE(may_ask_now(queue));
+  EXPECT_EQ(queue.take_place("other", start + 50s), start + 50s);
+  EXPECT_EQ(queue.take_place("soon", start + 50s), start);
+  EXPECT_EQ(queue.take_place("soon", start + 55s), start + 55s);
+  EXPECT_EQ(queue.take_place("late", start + 5min), start + 5min);
+}
+
+TEST(GenieWording, FindsFullNamesInMarkdown) {
+  const std::map<std::string, std::string> cases{
+      {"See A.b.c, and (d.e.f.column).", "a.b.c d.e.f "},
+      {"`a`.`b-1`.`c` or `a.b.c`", "`a.b-1.c `a.b.c "},
+      {R"(**a.b\_1.größe**—a.b.c表)", "a.b_1.größe a.b.c "},
+      {"a.b, e.g. 1.2.3, a.b.c@d, https://a.b.c/d ... \xC3", ""},
+  };
+  for (const auto& [text, expected] : cases) {
+    std::string found;
+    for (const auto& [name, is_code] : full_names_in(text))
+      found += (is_code ? "`" : "") + name.catalog + '.' + name.schema + '.' + name.name + ' ';
+    EXPECT_EQ(found, expected);
+  }
+}
+
 TEST(GenieWording, TellsValuesThatTheQuestionDidNotGive) {
   const auto adds = [](const std::string& sql) { return adds_values({.sql = sql}, "Orders of Ada in 2026?"); };
-  EXPECT_FALSE(adds("SELECT `a1234`, `it's` FROM `t` WHERE `n` LIKE '%ADA%' AND `y` = 2026 LIMIT 10"));
+  EXPECT_FALSE(adds("SELECT `'`, `total_orders` FROM `t1` WHERE `n` LIKE '%ADA%' AND `y` = 2026 LIMIT 10"));
   EXPECT_FALSE(adds("SELECT date_trunc('MONTH', `d`), `x` * 100.0"));
   EXPECT_TRUE(adds("SELECT 'Grace'"));
+  EXPECT_TRUE(adds("SELECT 1 AS `Grace`"));
   EXPECT_TRUE(adds(R"(SELECT 'Ada\' x')"));
   EXPECT_TRUE(adds("SELECT `a``b`, 31337"));
   EXPECT_TRUE(adds_values({.sql = "SELECT :p", .parameters = {{"p", "Grace"}}}, "Ada"));

@@ -3,6 +3,7 @@
 import json
 import re
 import stat
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -143,7 +144,7 @@ def test_one_principal_reaches_nothing_of_anothers(driver, workspace, genie):
         assert bob.call("list_conversations", search="Her")["conversations"] == []
         for tool in ("ask_sales", "query_genie_with_context", "get_conversation_history"):
             more = {} if "history" in tool else {"question": "Her question"}
-            ids = (hers, genie.questions[0][0], "c" + "0" * 20, "' OR 1=1 --")
+            ids = (hers, genie.questions[0][0], "c" + "0" * 20, "' OR 1=1 --", " " if tool == "ask_sales" else "")
             assert len({bob.call(tool, fails=True, conversation_id=one, **more) for one in ids}) == 1
         assert len(genie.questions) == 1
 
@@ -165,13 +166,16 @@ def test_every_final_status_ends_the_wait(driver, genie):
     genie.will_say(totals(), "The EU leads.", status="QUERY_RESULT_EXPIRED")
     genie.will_say(totals(states=["CLOSED"], description="Totals for each region"))
     genie.will_say(totals(is_truncated=True))
+    genie.will_say()
     with driver.client() as client:
         assert "SQL_EXECUTION_EXCEPTION" in client.call("ask_sales", fails=True, question="?")
         assert "cancelled" in client.call("ask_sales", fails=True, question="?")
         for text in ("The EU leads.", "Totals for each region"):
             answer = client.call("ask_sales", question="?")
             assert (answer["text"], answer["rows"]) == (text, [["from the warehouse"]])
+            assert "ran its SQL again" in answer["notes"][0]
         assert client.call("ask_sales", question="?")["truncated"]
+        assert "neither a text nor" in client.call("ask_sales", question="?")["notes"][0]
         assert "hunter2" not in client.heard
 
 
@@ -259,6 +263,38 @@ def test_a_question_that_was_left_running_is_collected_without_asking_twice(driv
         genie.may_finish.set()
         assert client.call("ask_sales", question="Slow one", conversation_id=conversation)["text"] == "Answer 1."
     assert len(genie.questions) == 1
+
+
+def test_an_abandoned_question_is_reviewed_once_and_can_still_be_collected(driver, genie):
+    genie.will_say(Query("SELECT salary FROM main.hr.salaries"))
+    genie.will_say(totals(), "The EU leads.")
+    leave_running(driver, genie, "Pay?")
+    conversation = leave_running(driver, genie, "Totals?")
+    genie.may_finish.set()
+    edit_store(driver, "UPDATE turns SET asked_at = asked_at - 61")
+    with driver.client() as client:
+        for _ in range(2):
+            client.call("ask_stock", question="Anything low?")
+        pay, sales = (one["id"] for one in driver.records("decision")[:2])
+        assert sorted((one["verdict"], one["id"], one["tables"]) for one in driver.records("review")) == [
+            ("allow", sales, ["main.sales.orders"]),
+            ("deny", pay, ["main.hr.salaries"]),
+        ]
+        assert client.call("ask_sales", question="Totals?", conversation_id=conversation)["text"] == "The EU leads."
+    assert len(genie.questions) == 4
+
+
+@pytest.mark.long
+def test_a_question_that_is_handed_back_from_the_queue_keeps_its_place(driver, workspace, genie):
+    configure(driver, workspace, genie={"questions": "1/50s"})
+    with driver.client() as client, ThreadPoolExecutor(2) as pool:
+        client.call("ask_sales", question="First")
+        second = pool.submit(client.call, "ask_sales", question="Second")
+        time.sleep(15)
+        third = pool.submit(client.call, "ask_sales", question="Third")
+        conversation = second.result()["conversation_id"]
+        assert client.call("ask_sales", question="Second", conversation_id=conversation)["status"] == "completed"
+        assert third.result()["status"] == "running"
 
 
 def test_a_running_question_is_asked_anew_if_genie_loses_it_and_given_up_in_time(driver, genie):

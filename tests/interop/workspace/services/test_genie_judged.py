@@ -73,6 +73,36 @@ def test_a_reply_that_hides_the_query_it_ran_is_withheld(driver, workspace, geni
         assert "withheld" in client.call("ask_sales", fails=True, question="Pay?")
 
 
+def test_prose_that_names_a_closed_table_is_withheld(driver, genie):
+    with driver.client() as client:
+        for name in ("main.hr.salaries", "**MAIN.HR.ABSENT**", "`people`.`hr`.`salaries`", "`people.hr.salaries.id`"):
+            genie.will_say(f"I also have {name}, with a salary such as 31337.")
+            assert client.call("ask_sales", fails=True, question="What is there?").startswith("Refused (table)")
+        for parts in (
+            (totals(), "See also main.hr.salaries."),
+            (totals(), ["What is in main.hr.salaries?"]),
+            (Query(f"{TOTALS} -- not `main`.`hr`.`salaries`"),),
+        ):
+            genie.will_say(*parts)
+            answer = client.call("ask_sales", question="Totals?")
+            assert answer["rows"] == [["from the warehouse"]]
+            client.call("get_conversation_history", conversation_id=answer["conversation_id"])
+        assert not re.search(SECRETS, client.heard)
+    assert not re.search(SECRETS.encode(), store_file(driver).read_bytes())
+
+
+def test_ordinary_prose_passes_until_its_table_is_closed(driver, workspace, genie):
+    text = "Do you mean `main.sales.customers.email`, e.g. a.b.c@x.co.uk, from www.example.com in the U.S.A. (`1.2.3`)?"
+    genie.will_say(text)
+    with driver.client() as client:
+        answer = client.call("ask_sales", question="Emails?")
+    assert answer["text"] == text
+    configure(driver, workspace, tables={"allow": ["main.sales.orders"]})
+    with driver.client() as client:
+        [turn] = client.call("get_conversation_history", conversation_id=answer["conversation_id"])["turns"]
+    assert turn["status"] == "withheld"
+
+
 def test_a_follow_up_waits_until_the_question_before_it_is_judged(driver, genie):
     genie.will_say(salaries())
     genie.will_recite()
@@ -113,8 +143,11 @@ def test_under_a_mask_sluice_runs_the_sql_and_genie_starts_afresh(driver, worksp
         turn = client.call("get_conversation_history", conversation_id=conversation)["turns"][0]
         assert (turn["sql"], turn["rows"]) == (answer["sql"], answer["rows"])
 
-        genie.will_say(emails(), Query("SELECT 'ada@example.com'"))
-        assert "withheld" in client.call("ask_sales", fails=True, question="Emails?")
+        for copy in ("'ada@example.com'", "1 AS `ada@example.com`", "id AS ada FROM main.sales.orders"):
+            genie.will_say(emails(), Query(f"SELECT {copy}"))
+            assert "withheld" in client.call("ask_sales", fails=True, question="Emails?")
+        genie.will_say(emails(), Query("SELECT c.region, count(c.email) AS email_count FROM main.sales.customers c"))
+        assert "email_count" in client.call("ask_sales", question="Emails?")["sql"]
         genie.will_say(emails(), totals(), "It is ada@example.com.")
         assert "text" not in client.call("ask_sales", question="Emails?")
         assert "ada@" not in client.heard

@@ -30,6 +30,10 @@ def test_genie(sdk, workspace):
     assert result.statement_response.result.data_array == [["EU", "12.50"], ["US", "7.00"]]
     assert result.statement_response.statement_id == query.query.statement_id
 
+    genie.tables["s"] = ["a.b.c"]
+    assert sdk.genie.get_space("s").serialized_space is None
+    assert "a.b.c" in sdk.genie.get_space("s", include_serialized_space=True).serialized_space
+
     genie.will_recite()
     assert "12.50" in sdk.genie.create_message_and_wait(*place, "What did you see?").attachments[0].text.content
     genie.will_say(steps=("ASKING_AI",), status="FAILED", error={"type": "SQL_EXECUTION_EXCEPTION", "error": "No."})
