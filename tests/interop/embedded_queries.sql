@@ -607,3 +607,40 @@ SELECT parse_json('{"a": 1.50}'), parse_json('"x"'), parse_json('null')
 %SELECT qty > 0 AND 10 / qty > 1 AS big, count(*) FROM o GROUP BY big
 %SELECT filter(array(0, 1, 20), n -> n <> 0 AND 10 / n > 1), id FROM o a WHERE EXISTS (SELECT 1 FROM o b WHERE b.id = a.id AND b.qty > 0 AND 10 / b.qty > a.id)
 SELECT id, rand(3), rand(3) < 0.5, randn(1) FROM range(5)
+
+-- A condition meets only the rows that earlier ones kept
+%SELECT id FROM (SELECT * FROM o WHERE qty > 0) WHERE 10 / qty > 1
+%SELECT id FROM (SELECT id, qty FROM o WHERE qty <> 0) a WHERE a.id % a.qty = 0
+SELECT v FROM (SELECT v FROM VALUES '1', 'x', '22' t(v) WHERE v RLIKE '^[0-9]+$') WHERE cast(v AS INT) > 5
+SELECT v FROM VALUES '1', 'x', '22' t(v) WHERE v RLIKE '^[0-9]+$' AND cast(v AS INT) = 22
+FROM VALUES '1', 'x', '22' t(v) |> WHERE v RLIKE '^[0-9]+$' |> WHERE cast(v AS INT) > 5
+WITH n AS (SELECT v FROM VALUES '1', 'x', '22' t(v) WHERE v <> 'x') SELECT v, id FROM n JOIN range(3) ON cast(v AS INT) = id
+%SELECT a.id, b.id FROM o a JOIN o b ON a.id = b.id AND b.qty <> 0 AND 10 / b.qty > 1
+SELECT v FROM (SELECT v FROM VALUES '1', 'x', '22' t(v) WHERE v <> '1') WHERE cast(v AS INT) > 5
+
+-- Generators beside windows, subqueries beside long values, and keys in another order
+%SELECT id, explode(tags) AS tag, count(*) OVER () AS n FROM o
+%SELECT id, explode(tags) AS tag, explode(array(1, 2)) AS n FROM o
+%SELECT id, posexplode_outer(tags) AS (p, tag), rank() OVER (ORDER BY id) AS r FROM o WHERE id > 1
+@SELECT x + id, count(*) FROM t GROUP BY id + x
+@SELECT x * id AS p, count(*) FROM t GROUP BY id * x
+@SELECT id, rand() + 5 BETWEEN (SELECT min(id) FROM t) AND (SELECT max(x) FROM t) FROM t
+@SELECT id, floor(rand()) + 1 IN ((SELECT min(id) FROM t), 9) FROM t
+@SELECT id FROM t WHERE (id IN (SELECT x FROM t)) = false
+@SELECT id FROM t WHERE (id IN (SELECT x FROM t WHERE x > 0)) <> true
+%SELECT avg(ts) FROM o
+
+-- URLs, formats and JSON schemas
+SELECT u, try_parse_url(u, 'HOST'), try_parse_url(u, 'PATH'), try_parse_url(u, 'QUERY'), try_parse_url(u, 'REF'), try_parse_url(u, 'PROTOCOL'), try_parse_url(u, 'FILE'), try_parse_url(u, 'AUTHORITY'), try_parse_url(u, 'USERINFO'), try_parse_url(u, 'QUERY', 'a') FROM VALUES 'https://u:p@x.example:80/a/b?a=1&b=2#c', 'http://my_host/x', 'mailto:a@b.example', '/a?b=&a=', 'a b', 'http://[::1]:8/', 'http://größe.example/ä?a=ö', 'http://x/%zz', 'http://', '//h', 'www.x.example/p', 'file:///a', 'http://1.2.3.4.5/', 'http://x/?a[]=1', 'http://x/[a]', '', 'http://x:port/', '1a://x' v(u)
+SELECT parse_url('a b', 'HOST')
+SELECT format_number(1234.5, 'EUR #,##0.00'), format_number(0.256, '#.# %'), format_number(-12, '$0.0 net'), format_number(0.5D, '%0')
+SELECT format_string('%.2s|%-5.1s|%.2f|%.1s', 'größe', 'ab', CAST(NULL AS DOUBLE), '😀')
+SELECT date_format(DATE'2026-08-01', 'QQQQ'), date_format(TIMESTAMP'2026-08-01 10:00:00', 'yyyy[ HH]'), to_timestamp('2026-08-01', 'yyyy-MM-dd[ HH:mm]'), to_timestamp('2026-08-01 10:05', 'yyyy-MM-dd[ HH:mm][:ss]'), try_to_timestamp('2026-08-01 10', 'yyyy-MM-dd[ HH:mm]'), to_timestamp('2026-08-01 10 UTC', 'yyyy-MM-dd HH z')
+SELECT 'ÄB' RLIKE '(?i)äb', 'äB' RLIKE '(?i)äb', 'ÄB' RLIKE '(?iu)äb', 'ääB' RLIKE '(?i)^ä+b'
+SELECT hash(12345678901234567890.5), xxhash64(-12345678901234567890.5), hash(CAST(128 AS DECIMAL(30,0))), hash(CAST(-129 AS DECIMAL(30,0))), CAST('٤٢' AS DECIMAL(4,1))
+SELECT schema_of_json('{"b":[1,2.5],"a":{"x y":null,"e":{}},"c":"","d":[],"n":123456789012345678901234}'), schema_of_json('[]'), schema_of_json('[{"a":1},{"a":"x","b":true}]'), schema_of_json('1')
+SELECT schema_of_variant(parse_json(j)) FROM VALUES '{"b":[1,2.5],"a":null}', '[1,"x"]', '[]', 'null', '1e3', '0.050', NULL v(j)
+SELECT schema_of_variant_agg(parse_json(j)) FROM VALUES '{"a":1}', '{"a":2.5,"b":[true]}', NULL v(j)
+SELECT to_json(named_struct('a', CAST(NULL AS INT), 'b', 1), map('ignoreNullFields', 'false')), from_json('{"a":"x","t":86400,"d":true}', 'a INT, t TIMESTAMP, d DATE', map('mode', 'PERMISSIVE'))
+SELECT from_json('{"v":{"b":[1]},"w":null}', 'v VARIANT, w VARIANT, x VARIANT').v:b[0]::INT
+SELECT array_contains(array(1), NULL)

@@ -96,8 +96,8 @@ TEST(Functions, AreListedInTheDocs) {
   const char* path = "docs/embedded-functions.md";
   const std::string docs = read_file(path);
   const std::string wanted = docs.substr(0, docs.find("\n## ")) + function_list();
-  if (std::getenv("SLUICE_UPDATE") != nullptr) std::ofstream(path) << wanted;
-  EXPECT_EQ(docs, wanted) << "Run this test with SLUICE_UPDATE=1 to write the list again.";
+  if (std::getenv("SLUICE_REWRITE_CASES") != nullptr) std::ofstream(path) << wanted;
+  EXPECT_EQ(docs, wanted) << "Run this test with SLUICE_REWRITE_CASES=1 to write the list again.";
 }
 
 }  // namespace

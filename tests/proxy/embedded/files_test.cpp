@@ -77,8 +77,18 @@ TEST_F(Files, CsvThatCouldBeMisreadStopsTheStart) {
   EXPECT_HOLDS(csv("id,name,price,day\n,,EUR,\n1,a,1,2026-02-01\n2,b,1,2026-02-01\n"), "the column price holds 'EUR'");
   EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,01-Feb-2026\n"), "holds '01-Feb-2026': if that is a date");
   EXPECT_HOLDS(csv("id,name,price,day\n1,a,1,\"February 1, 2026\"\n"), "set csv.date_format");
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,(1.5),2026-02-01\n2,b,1,2026-02-01\n"), "write negative numbers as -1.5");
+  EXPECT_HOLDS(csv("id, name, price, day\n1, a, 1, 2026-02-01\n"), "a space follows each delimiter");
+  EXPECT_HOLDS(csv("id,name,price,day\n0x1F,a,1,2026-02-01\n"), "if that is a code");
+  EXPECT_HOLDS(csv("id,name,price,day\n12345678901234567890123,a,1,2026-02-01\n"), "would lose digits");
   EXPECT_HOLDS(csv(""), "is empty");
   EXPECT_HOLDS(served("absent.csv"), "there is no file or folder");
+}
+
+TEST_F(Files, AFractionIsNotRoundedToFitItsColumn) {
+  EXPECT_HOLDS(csv("id,name,price,day\n1,a,1.5,2026-02-01\n", ", columns: {price: {type: INT}}"), "FAILED_READ_FILE");
+  EXPECT_EQ(csv("id,name,price,day\n1,a,2.0,2026-02-01\n", ", columns: {price: {type: INT}}"),
+            R"([[1,"a",2,"2026-02-01"]])");
 }
 
 TEST_F(Files, AWideCsvFileNeedsLittleMemory) {
@@ -98,6 +108,25 @@ TEST_F(Files, FoldersAreOneTable) {
   EXPECT_HOLDS(served("days"), "notes.txt does not show its format");
 }
 
+TEST_F(Files, PartitionsHaveSparksTypes) {
+  write("days/n=1/day=2026-01-02/a.csv", "m\nx\n");
+  write("days/n=__HIVE_DEFAULT_PARTITION__/day=2026-01-03/a.csv", "m\ny\n");
+  EXPECT_EQ(served("days", "SELECT n, day, typeof(n), typeof(day) FROM main.s.t ORDER BY m"),
+            R"([[1,"2026-01-02","int","date"],[null,"2026-01-03","int","date"]])");
+  write("days/n=2/a.csv", "m\nz\n");
+  EXPECT_HOLDS(served("days"), "only some of its files are in a folder day=");
+}
+
+TEST_F(Files, JsonAsPeopleSaveItGivesOneResult) {
+  for (const std::string text :
+       {"{\"a\": 1}\r\n{\"a\": \"x\"}", R"([{"a": 1}, {"a": "x"}])", "\xEF\xBB\xBF[{\"a\": 1}, {\"a\": \"x\"}]"}) {
+    write("t.json", text);
+    EXPECT_EQ(served("t.json"), R"([["1"],["x"]])") << text;
+  }
+  write("t.json", R"([{"id": 1}, {"ID": 2}])");
+  EXPECT_HOLDS(served("t.json"), "the field id is also written in another letter case");
+}
+
 TEST_F(Files, JsonKeepsItsNestingAndText) {
   write("t.jsonl",
         R"({"who": {"name": "Zoë", "tags": ["a"]}, "day": "01-02-2026", "id": "6F9619FF-8B86-D011-B42D-00C04FC964FF"})"
@@ -115,6 +144,12 @@ TEST_F(Files, ParquetHasDatabricksTypes) {
   EXPECT_EQ(
       served("t.parquet", "SELECT *, m['k'][0].x, typeof(struct(*)) FROM main.s.t"),
       R"x([[200,{"k":[{"x":1.5}]},"2026-03-01T08:00:00.000Z","10:00:00",1.5,"struct<u:smallint,m:map<string,array<struct<x:decimal(2,1)>>>,at:timestamp,t:string>"]])x");
+}
+
+TEST_F(Files, AParquetTimestampHasAZoneUnlessTheFileSaysNot) {
+  prepare({"COPY (SELECT {'a': 1} AS s, TIMESTAMP '2026-03-01' AS plain, now() AS zoned) TO '@/t.parquet'"});
+  EXPECT_EQ(served("t.parquet", "SELECT typeof(plain), typeof(zoned) FROM main.s.t"),
+            R"([["timestamp_ntz","timestamp"]])");
 }
 
 TEST_F(Files, ADuckDBFileIsACatalogWithItsComments) {
