@@ -137,7 +137,8 @@ def instant_warehouse(folder: Path) -> contextlib.AbstractContextManager[Server]
     port = free_port()
     temporary = "".join(f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(
-        f"user root root; daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {temporary}"
+        "user root root; daemon off; master_process off; pid nginx.pid; events {} "
+        f"http {{ access_log off; {temporary}"
         f"keepalive_requests 100000000; server {{ listen 127.0.0.1:{port}; return 200 '{json.dumps(reply)}'; }} }}"
     )
     return serve(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"], folder, port)

@@ -83,7 +83,12 @@ def test_it_holds_examples_dashboards_and_licences(top):
     ],
 )
 def test_completion_in_bash(top, line, expected):
-    script = """source "$1"; shift; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1)); _sluice "$1" "${!#}"; echo "${COMPREPLY[@]}\""""
+    script = """
+        source "$1"; shift
+        COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+        _sluice "$1" "${!#}"
+        echo "${COMPREPLY[@]}"
+    """
     file = top / "share/bash-completion/completions/sluice"
     environment = {"PATH": f"{top}/bin:{os.defpath}"}
     assert run("bash", "-c", script, "bash", file, *line.split(" "), env=environment).split() == expected

@@ -15,8 +15,8 @@ from urllib.parse import parse_qs
 import pytest
 from certificates import Authority
 from driver import POST
-from stand_in.genie import Query
 from stand_in import CLIENT_ID, CLIENT_SECRET, TOKEN, WAREHOUSE_ID, Workspace, faults
+from stand_in.genie import Query
 
 OAUTH = "/oidc/v1/token"
 

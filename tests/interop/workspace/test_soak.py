@@ -226,7 +226,8 @@ def nginx_before(replicas, folder):
     upstream = "".join(f"server 127.0.0.1:{replica.port};" for replica in replicas)
     temporary = "".join(f"{kind}_temp_path .;" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
     (folder / "nginx.conf").write_text(
-        f"user root root; daemon off; master_process off; pid nginx.pid; events {{}} http {{ access_log off; {temporary}"
+        "user root root; daemon off; master_process off; pid nginx.pid; events {} "
+        f"http {{ access_log off; {temporary}"
         f"upstream replicas {{ {upstream} }} server {{ listen 127.0.0.1:{port}; location / {{"
         "proxy_pass http://replicas; proxy_http_version 1.1; proxy_set_header Host $http_host; } } }"
     )
