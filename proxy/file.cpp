@@ -60,10 +60,16 @@ bool File::read_more(std::string& text, std::size_t bytes) const {
 }
 
 std::string File::read_at(std::uint64_t offset, std::size_t bytes) const {
-  if (::lseek(descriptor_, static_cast<off_t>(offset), SEEK_SET) < 0) fail("read");
-  std::string text;
-  while (text.size() < bytes && read_more(text, bytes - text.size())) {
+  std::string text(bytes, '\0');
+  std::size_t filled = 0;
+  while (filled < bytes) {
+    const auto at = static_cast<off_t>(offset + filled);
+    const auto count = uninterrupted([&] { return ::pread(descriptor_, text.data() + filled, bytes - filled, at); });
+    if (count < 0) fail("read");
+    if (count == 0) break;
+    filled += static_cast<std::size_t>(count);
   }
+  text.resize(filled);
   return text;
 }
 
@@ -73,6 +79,14 @@ void File::write(std::string_view bytes) const {
     if (count < 0) fail("write");
     bytes.remove_prefix(static_cast<std::size_t>(count));
   }
+}
+
+void File::write_at(std::uint64_t offset, std::string_view bytes) const {
+  const auto at = static_cast<off_t>(offset);
+  const auto count = uninterrupted([&] { return ::pwrite(descriptor_, bytes.data(), bytes.size(), at); });
+  if (count == std::ssize(bytes)) return;
+  if (count >= 0) errno = ENOSPC;
+  fail("write");
 }
 
 void File::cut_to(std::uint64_t size) const {
@@ -88,6 +102,8 @@ bool File::try_lock() const {
   if (errno != EWOULDBLOCK && errno != EINTR) fail("lock");
   return false;
 }
+
+void File::unlock() const { ::flock(descriptor_, LOCK_UN); }
 
 void File::fail(std::string_view action) const { fail_on(path_, action); }
 

@@ -27,10 +27,13 @@ class File {
   bool read_more(std::string& text, std::size_t bytes) const;
   std::string read_at(std::uint64_t offset, std::size_t bytes) const;
   void write(std::string_view bytes) const;
+  // In one system call, so that no other process sees half of it.
+  void write_at(std::uint64_t offset, std::string_view bytes) const;
   void cut_to(std::uint64_t size) const;
   void flush() const;
-  // The lock is exclusive, and lasts until the file is closed.
+  // The lock is exclusive, and lasts until it is released or the file is closed.
   bool try_lock() const;
+  void unlock() const;
 
  private:
   [[noreturn]] void fail(std::string_view action) const;

@@ -10,10 +10,12 @@
 #include <filesystem>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <unordered_map>
 
+#include "proxy/file.h"
 #include "proxy/limits/meter.h"
 
 namespace sluice::proxy {
@@ -21,7 +23,6 @@ namespace sluice::proxy {
 class BudgetFile {
  public:
   explicit BudgetFile(const std::filesystem::path& folder);
-  ~BudgetFile();
 
   // For std::unique_lock. False if another process holds the file, which it does for microseconds.
   bool try_lock();
@@ -39,19 +40,19 @@ class BudgetFile {
   };
   struct Place {
     Digest digest;
-    off_t offset = 0;
+    std::uint64_t offset = 0;
   };
 
   const Place& place_of(const std::string& name);
-  bool read_at(off_t offset, Record& record) const;
-  void write_at(off_t offset, const Record& record);
+  std::optional<Record> read_at(std::uint64_t offset) const;
+  void write_at(std::uint64_t offset, const Record& record);
   void flush_until(const std::stop_token& stop);
 
-  int descriptor_ = -1;
+  File file_;
   std::mutex mutex_;
   std::unordered_map<std::string, Place> places_;
-  std::map<Digest, off_t> offsets_;  // Of all records before `scanned_`.
-  off_t scanned_ = 0;
+  std::map<Digest, std::uint64_t> offsets_;  // Of all records before `scanned_`.
+  std::uint64_t scanned_ = 0;
   std::atomic<bool> dirty_ = false;
   std::jthread flusher_;
 };
