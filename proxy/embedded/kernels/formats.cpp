@@ -71,8 +71,8 @@ Value format_number_pattern(A a) {
   for (; has_point && in.take("0"); ++places) ++least_places;
   while (has_point && in.take("#")) ++places;
   const std::string suffix(in.rest), affixes = prefix + suffix;
-  const bool is_plain = affixes.find_first_of("#0,.;'E") == std::string::npos && !affixes.contains("¤") &&
-                        !affixes.contains("‰") && std::ranges::count(affixes, '%') < 2;
+  const bool is_plain = affixes.find_first_of("#0,.;'") == std::string::npos && !suffix.starts_with('E') &&
+                        !affixes.contains("¤") && !affixes.contains("‰") && std::ranges::count(affixes, '%') < 2;
   if (!is_plain || digits == 0 || last_comma == digits || (has_point && places == 0))
     throw Unsupported("the number pattern '" + a.text(1) + "'");
   Value number = a[0];
