@@ -20,7 +20,7 @@ Task<Outcome<Submitted>> submit_request(Desk& desk, const Call& call, StatementR
   auto submitted = co_await desk.submissions.submit(call, std::move(request.sql), request.submission);
   if (!submitted || submitted->rows || !request.cancels_when_late) co_return submitted;
   // A cancel can lose the race, so only a fetch tells.
-  co_await desk.gateway.cancel(call, submitted->handle);
+  std::ignore = co_await desk.gateway.cancel(call, submitted->handle);
   co_return co_await desk.submissions.fetch(call, submitted->handle, Clock::duration::zero());
 }
 

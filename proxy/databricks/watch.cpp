@@ -22,7 +22,7 @@ Task<> see_through(RunningStatement& statement, std::stop_token stop) {
     const Clock::duration period = statement.has_started() ? keep_alive_period : start_poll_period;
     if (!co_await sleep_for(std::min(period, statement.deadline() - Clock::now()), stop)) co_return;
     const Persistence once{.stop = stop, .deadline = Clock::now() + 5s, .attempts = 1};
-    co_await statement.refresh(once);
+    std::ignore = co_await statement.refresh(once);
   }
   for (int attempt = 0; attempt < max_cancels && !statement.final_reply(); ++attempt) {
     if (!co_await statement.cancel() && !co_await sleep_for(cancel_period, stop)) co_return;

@@ -67,7 +67,7 @@ std::vector<std::int64_t> numbers_from(const Work& work, const std::string& sql,
 }
 
 void publish(const Work& work, policy::TableInfo info, std::vector<Type> types,
-             std::shared_ptr<const ScratchTable> rows) {
+             const std::shared_ptr<const ScratchTable>& rows) {
   work.tables.put({.info = std::make_shared<policy::TableInfo>(std::move(info)),
                    .types = std::move(types),
                    .source = rows->name(),
@@ -147,7 +147,7 @@ ResultSet create_table(const sql::CreateTableAs& create, const Work& work) {
   auto rows = std::make_shared<const ScratchTable>(work, translation);
   info.approximate_rows = numbers_from(work, "SELECT count(*) FROM " + rows->name(), 1).at(0);
   commit(work);
-  publish(work, std::move(info), translation.types, std::move(rows));
+  publish(work, std::move(info), translation.types, rows);
   return report({}, work);
 }
 
@@ -176,7 +176,7 @@ ResultSet change_table(const sql::Name& name, const Work& work) {
   policy::TableInfo info = *table->info;
   info.approximate_rows = (overwrites ? 0 : info.approximate_rows.value_or(0)) +
                           static_cast<std::uint64_t>(counts.inserted) - static_cast<std::uint64_t>(counts.deleted);
-  publish(work, std::move(info), table->types, std::move(rows));
+  publish(work, std::move(info), table->types, rows);
   return report(counts, work);
 }
 

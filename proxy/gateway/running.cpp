@@ -31,7 +31,7 @@ Task<> run_apart(Gateway::Parts& parts, Call call, policy::ApprovedStatement sta
   Record record = outcome_record(call, options.audit_id, tables, *run->end, start);
   record.flag("returned", false);
   // If this fails, rows still cannot leave without the record of a poll.
-  co_await parts.audit.append(std::move(record), Durability::written);
+  std::ignore = co_await parts.audit.append(std::move(record), Durability::written);
 }
 
 // Another try could go better, or another call may have taken the rows just before.

@@ -160,7 +160,7 @@ class Launch {
       co_return;
     }
     const Errand errand{.principal = principal()};
-    co_await wait_for(call_, parts_.warehouse.cancel(handle_.statement_id, errand));
+    std::ignore = co_await wait_for(call_, parts_.warehouse.cancel(handle_.statement_id, errand));
   }
 
   std::string signed_handle() {

@@ -158,7 +158,7 @@ Task<> Operations::follow(const Call& call, const Shared& operation) {
 Task<> Operations::follow_to_its_end(const Call& call, const Shared& operation) {
   while (operation->end() == nullptr && !call.stop.stop_requested()) co_await follow(call, operation);
   if (operation->end() != nullptr) co_return;
-  co_await stop(call, operation);
+  std::ignore = co_await stop(call, operation);
   operation->note(std::unexpected(Fault{FaultKind::cancelled, "The call was cancelled."}));
 }
 
@@ -216,7 +216,7 @@ Task<Outcome<tcli::Done>> Operations::close(const Call& call, const tcli::UseOpe
   const std::string& id = request.operation.id.guid;
   const Shared operation = open_.find(call.access->principal(), id);
   for (auto* shelf : {&open_, &answered_}) shelf->erase(call.access->principal(), id);
-  if (operation) co_await stop(call, operation);
+  if (operation) std::ignore = co_await stop(call, operation);
   co_return tcli::Done();
 }
 
@@ -228,7 +228,7 @@ Task<> Operations::close_all(const Call& call, const std::string& session) {
       return operation->session == session;
     });
   }
-  for (const Shared& operation : closed) co_await stop(call, operation);
+  for (const Shared& operation : closed) std::ignore = co_await stop(call, operation);
 }
 
 void Operations::sweep(Clock::time_point now) {

@@ -20,7 +20,7 @@ std::string_view bytes_of(const T& number) {
 template <typename T>
 std::uint64_t take(std::string_view& bytes) {
   T word = 0;
-  std::memcpy(&word, bytes.data(), sizeof word);
+  bytes.copy(reinterpret_cast<char*>(&word), sizeof word);
   bytes.remove_prefix(sizeof word);
   return word;
 }

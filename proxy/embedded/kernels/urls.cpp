@@ -105,7 +105,8 @@ std::optional<Parts> parts_of(std::string_view url) {
   if (in.take("//") && ((in.rest.empty() && !parts.contains("REF")) || !read_authority(take_until("/?"), parts)))
     return std::nullopt;
   parts["FILE"] = in.rest;
-  if ((parts["PATH"] = take_until("?")).find_first_of("[]") != nowhere) return std::nullopt;
+  parts["PATH"] = take_until("?");
+  if (parts["PATH"].find_first_of("[]") != nowhere) return std::nullopt;
   if (in.take("?")) parts["QUERY"] = in.rest;
   return parts;
 }
