@@ -18,9 +18,9 @@ function response(status, _, text)
   if status ~= 200 or not text:find(expected, 1, true) then wrong = wrong + 1 end
 end
 
-function done(summary, latency)
+function done(summary)
   local errors = summary.errors
   local failed = errors.connect + errors.read + errors.write + errors.timeout
   for _, thread in ipairs(threads) do failed = failed + thread:get("wrong") end
-  print(string.format("%d %d %d %d", summary.requests, failed, latency:percentile(50), latency:percentile(99)))
+  print(string.format("%d %d", summary.requests, failed))
 end

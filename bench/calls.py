@@ -1,6 +1,7 @@
 """Races `sluice serve` against MCP Toolbox and DBHub under wrk, and measures what it adds in front of a warehouse."""
 
 import contextlib
+import http.client
 import itertools
 import json
 import os
@@ -46,25 +47,25 @@ class Contender:
 
 
 @dataclass
-class Load:
-    cpu_us: float
-    median_us: int
-    p99_us: int
+class Latency:
+    median_us: float
+    p99_us: float
 
 
-def load(server: Server, path: str, body: str, expected: str, connections: int, seconds: int = SECONDS) -> Load:
+def cpu_per_call(server: Server, path: str, body: str, expected: str, seconds: int = SECONDS) -> float:
+    """In microseconds, under wrk."""
     headers = [f"--header={name}: {value}" for name, value in HEADERS.items()]
-    options = ["--threads=1", f"--connections={connections}", f"--duration={seconds}s", "--timeout=10s", *headers]
+    options = ["--threads=1", f"--connections={CONNECTIONS}", f"--duration={seconds}s", "--timeout=10s", *headers]
     script = [f"--script={BENCH / 'calls.lua'}", f"http://127.0.0.1:{server.port}{path}"]
     before = server.cpu_seconds()
     output = subprocess.check_output(
         ["wrk", *options, *script, "--", body, str(next(first_numbers)), expected], text=True
     )
     cpu = server.cpu_seconds() - before
-    calls, failed, median, p99 = map(int, output.split()[-4:])
+    calls, failed = map(int, output.split()[-2:])
     if failed or not calls:
         raise RuntimeError(f"{failed} of {calls} calls failed: {server.send(path, body.replace('@', '1'))[:500]}")
-    return Load(cpu * 1e6 / calls, median, p99)
+    return cpu * 1e6 / calls
 
 
 def copy_demo(sluice: str, folder: Path) -> Path:
@@ -110,8 +111,8 @@ def one_round(contender: Contender) -> dict[str, float]:
         first_answer = time.perf_counter() - server.started
         figures = {}
         for name, (sql, expected) in STATEMENTS.items():
-            load(server, "/mcp", contender.call(sql), expected, CONNECTIONS, seconds=1)
-            figures[f"{name}, CPU µs"] = load(server, "/mcp", contender.call(sql), expected, CONNECTIONS).cpu_us
+            cpu_per_call(server, "/mcp", contender.call(sql), expected, seconds=1)
+            figures[f"{name}, CPU µs"] = cpu_per_call(server, "/mcp", contender.call(sql), expected)
         return figures | {"Start to first answer, ms": first_answer * 1e3, "Peak memory, MB": server.peak_megabytes()}
 
 
@@ -144,16 +145,37 @@ def instant_warehouse(folder: Path) -> contextlib.AbstractContextManager[Server]
     return serve(["nginx", "-p", folder, "-c", "nginx.conf", "-e", "stderr"], folder, port)
 
 
-def flush_times_us(folder: Path) -> tuple[float, float]:
-    """The median and the 99th percentile of appending a record's worth of bytes and flushing them."""
+def latency(step: Callable[[], object]) -> Latency:
+    """Not with wrk, whose percentiles include calls that it makes up for each stall."""
     times = []
+    end = time.perf_counter() + SECONDS * ROUNDS
+    while (start := time.perf_counter()) < end:
+        step()
+        times.append((time.perf_counter() - start) * 1e6)
+    return Latency(statistics.median(times), statistics.quantiles(times, n=100)[98])
+
+
+def call_latency(server: Server, path: str, body: str, expected: str) -> Latency:
+    numbers = itertools.count(next(first_numbers))
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", server.port)) as connection:
+
+        def call() -> None:
+            connection.request("POST", path, body.replace("@", str(next(numbers))).encode(), HEADERS)
+            if expected not in (reply := connection.getresponse().read().decode()):
+                raise RuntimeError(reply[:500])
+
+        return latency(call)
+
+
+def flush_latency(folder: Path) -> Latency:
+    """Of appending one call's records and flushing them."""
     with (folder / "flushed").open("ab", buffering=0) as file:
-        end = time.perf_counter() + SECONDS
-        while (start := time.perf_counter()) < end:
+
+        def flush() -> None:
             file.write(b"x" * 1500)
             os.fdatasync(file.fileno())
-            times.append((time.perf_counter() - start) * 1e6)
-    return statistics.median(times), statistics.quantiles(times, n=100)[98]
+
+        return latency(flush)
 
 
 def own_share(sluice: str, folder: Path) -> None:
@@ -162,15 +184,15 @@ def own_share(sluice: str, folder: Path) -> None:
         config = write_config(folder, DEMO | {"type": "databricks", "host": host, "warehouse_id": "instant"}, {})
         body = tool_call("run_sql", {"query": "SELECT @ AS answer"})
         with serve_sluice(sluice, folder, config) as server:
-            busy = load(server, "/mcp", body, "row_count", CONNECTIONS)
-            through = load(server, "/mcp", body, "row_count", 1)
-        direct = load(warehouse, "/api/2.0/sql/statements", body, "answer", 1)
-    flush_median, flush_p99 = flush_times_us(folder)
+            cpu_us = cpu_per_call(server, "/mcp", body, "row_count")
+            through = call_latency(server, "/mcp", body, "row_count")
+        direct = call_latency(warehouse, "/api/2.0/sql/statements", body, "answer")
+    added = Latency(through.median_us - direct.median_us, through.p99_us - direct.p99_us)
     print("\n| In front of an instant warehouse, one call at a time | Median µs | 99th percentile µs |")
     print("| --- | --- | --- |")
-    print(f"| Added by Sluice | {through.median_us - direct.median_us:,} | {through.p99_us - direct.p99_us:,} |")
-    print(f"| One disk flush | {flush_median:,.0f} | {flush_p99:,.0f} |")
-    print(f"\nSluice's own CPU for such a call: {busy.cpu_us:.0f} µs under load, {through.cpu_us:.0f} µs alone.")
+    for name, row in {"Added by Sluice": added, "One disk flush": flush_latency(folder)}.items():
+        print(f"| {name} | {row.median_us:,.0f} | {row.p99_us:,.0f} |")
+    print(f"\nSluice's own CPU for such a call, under load: {cpu_us:.0f} µs.")
 
 
 def main(sluice: str) -> None:

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from calls import DEMO, load
+from calls import DEMO, cpu_per_call
 from databricks import sql as connector
 from servers import TOKEN, TOKEN_DIGEST, Server, serve_sluice, tool_call, write_config
 
@@ -177,7 +177,7 @@ def audit_records(sluice: str, folder: Path, count: int) -> Cases:
         with serve_sluice(sluice, folder, subject.config) as server:
             body = tool_call("run_sql", {"query": "SELECT mode FROM carriers WHERE carrier_id = @"})
             while sum(file.read_bytes().count(b"\n") for file in sluice_records.glob("*.jsonl")) < count:
-                load(server, "/mcp", body, "row_count", 32, seconds=max(1, count // 200_000))
+                cpu_per_call(server, "/mcp", body, "row_count", seconds=max(1, count // 200_000))
 
     def on_the_log(words: str) -> Cost:
         fill()

@@ -1,6 +1,7 @@
 #include "proxy/warehouse.h"
 
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "proxy/embedded/answer.h"
@@ -24,13 +25,19 @@ std::unexpected<Failure> not_found(const std::string& what) {
   return std::unexpected<Failure>(Fault{FaultKind::not_found, what + " cannot be found."});
 }
 
+// A connection on which a caller's own thread runs a statement.
+struct Lane {
+  std::mutex mutex;
+  std::optional<Connection> connection;
+};
+
 class EmbeddedWarehouse final : public Warehouse {
  public:
   explicit EmbeddedWarehouse(const EmbeddedSettings& settings) : database_(settings.memory_bytes) {
     contents_ = settings.demo ? create_demo(database_) : open_files(settings, database_);
     for (auto& [name, table] : std::exchange(contents_.tables, {})) tables_.put(std::move(table));
     if (contents_.file_bytes > most_bytes_of_small_tables) database_.expect_large_tables();
-    instant_connection_.run("PRAGMA disable_optimizer");
+    for (Lane& lane : lanes_) lane.connection.emplace(database_).run("PRAGMA disable_optimizer");
     database_.lock(contents_.files);
   }
 
@@ -131,10 +138,12 @@ class EmbeddedWarehouse final : public Warehouse {
   // Handing such a statement to a worker would cost more than running it.
   std::optional<Outcome<ResultSet>> answer_at_once(const policy::ApprovedStatement& statement, ResultCap cap) {
     if (!is_instant(statement)) return std::nullopt;
-    const std::unique_lock lock(instant_mutex_, std::try_to_lock);
-    if (!lock) return std::nullopt;
     const std::atomic<bool> never_stopped = false;
-    return answer_on({instant_connection_, never_stopped}, statement, cap);
+    for (Lane& lane : lanes_) {
+      if (const std::unique_lock lock(lane.mutex, std::try_to_lock); lock)
+        return answer_on({*lane.connection, never_stopped}, statement, cap);
+    }
+    return std::nullopt;
   }
 
   // Absent if it was stopped.
@@ -169,8 +178,7 @@ class EmbeddedWarehouse final : public Warehouse {
   Contents contents_;
   Tables tables_;
   std::timed_mutex writing_;
-  std::mutex instant_mutex_;
-  Connection instant_connection_{database_};
+  std::vector<Lane> lanes_ = std::vector<Lane>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
   Workers workers_{database_};
 };
 
