@@ -39,7 +39,18 @@ class Subject:
     config: Path
 
     def command(self, words: str, *arguments: str, stdin: str = "", repeats: int = REPEATS) -> Cost:
-        line = [self.sluice, *words.split(), "--config", str(self.config), *arguments]
+        # A child's peak starts at its parent's, so a small program stands between.
+        peak = self.config.with_name("peak")
+        line = [
+            "time",
+            "--format=%M",
+            f"--output={peak}",
+            self.sluice,
+            *words.split(),
+            "--config",
+            str(self.config),
+            *arguments,
+        ]
         costs = []
         for _ in range(repeats):
             with tempfile.TemporaryFile("w+") as given, tempfile.TemporaryFile("w+") as said:
@@ -50,7 +61,7 @@ class Subject:
                 said.seek(0)
                 if status != 0 or stdin and '"isError":false' not in said.read():
                     raise RuntimeError(f"{line} failed: {said.read(500)}")
-            costs.append(Cost((usage.ru_utime + usage.ru_stime) * 1e3, usage.ru_maxrss * 1024 / 1e6))
+            costs.append(Cost((usage.ru_utime + usage.ru_stime) * 1e3, int(peak.read_text()) * 1024 / 1e6))
         return min(costs)
 
     def served(self, call: Callable[[Server], object]) -> Cost:

@@ -17,4 +17,5 @@ dependencies:
   - pyyaml=6
   - ruff=0.16
   - sqlglot=28.10
+  - time=1.10
   - wrk=4.2
