@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t widest_column = 80;
 
 std::size_t screen_width(std::string_view text) {
+  if (std::ranges::all_of(text, [](char c) { return U8_IS_SINGLE(c); })) return text.size();
   std::size_t width = 0;
   for (std::size_t at = 0; at < text.size();) {
     UChar32 c = 0;

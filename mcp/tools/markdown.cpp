@@ -7,6 +7,7 @@ namespace {
 
 // The length of the line break that the text starts with, in any of the forms that a reader may honour.
 std::size_t line_break(std::string_view rest) {
+  if (rest.front() >= ' ' && rest.front() <= '~') return 0;
   for (const std::string_view form : {"\r\n", "\n", "\r", "\v", "\f", "\u0085", "\u2028", "\u2029"}) {
     if (rest.starts_with(form)) return form.size();
   }
@@ -23,13 +24,20 @@ bool is_markup(std::string_view raw, std::size_t at) {
     case '_': return !is_alphanumeric(before);
     case '(': return before == ']';
     case '&': return after.substr(0, 32).contains(';');
-    default: return std::string_view("\\|`*<~").contains(raw[at]);
+    case '\\':
+    case '|':
+    case '`':
+    case '*':
+    case '<':
+    case '~': return true;
+    default: return false;
   }
 }
 
 template <typename NeedsBackslash>
 std::string on_one_line(std::string_view raw, std::string_view new_line, NeedsBackslash needs_backslash) {
   std::string out;
+  out.reserve(raw.size());
   for (std::size_t at = 0; at < raw.size(); ++at) {
     if (const std::size_t length = line_break(raw.substr(at))) {
       out += new_line;
