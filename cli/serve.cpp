@@ -12,6 +12,7 @@
 #include "cli/wiring.h"
 #include "mcp/streamable_http.h"
 #include "proxy/compat/endpoints.h"
+#include "proxy/cores.h"
 #include "proxy/http/front_door.h"
 #include "proxy/http/operations.h"
 #include "proxy/http/server.h"
@@ -142,7 +143,7 @@ class Deployment {
 
   void listen() {
     const auto site = agents_site();
-    agents_.emplace(first_.listen, site, std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+    agents_.emplace(first_.listen, site, proxy::cores());
     try {
       const auto other_site = operators_site();
       operators_.emplace(operators_address(), other_site, 1);

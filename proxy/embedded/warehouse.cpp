@@ -1,9 +1,9 @@
 #include "proxy/warehouse.h"
 
 #include <algorithm>
-#include <thread>
 #include <utility>
 
+#include "proxy/cores.h"
 #include "proxy/embedded/answer.h"
 #include "proxy/embedded/demo.h"
 #include "proxy/embedded/embedded.h"
@@ -178,7 +178,7 @@ class EmbeddedWarehouse final : public Warehouse {
   Contents contents_;
   Tables tables_;
   std::timed_mutex writing_;
-  std::vector<Lane> lanes_ = std::vector<Lane>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U));
+  std::vector<Lane> lanes_ = std::vector<Lane>(cores());
   Workers workers_{database_};
 };
 

@@ -1,8 +1,10 @@
 // DuckDB finds out how a CSV file is written. Where its guess could misread the file without an error, we stop and ask.
 #include <algorithm>
 #include <fstream>
+#include <ranges>
 #include <utility>
 
+#include "proxy/embedded/files/csv_doubts.h"
 #include "proxy/embedded/files/files.h"
 #include "proxy/embedded/values/number.h"
 
@@ -13,10 +15,9 @@ namespace {
 constexpr std::uintmax_t max_sniffed_bytes = 20'000'000;
 constexpr int checked_rows = 20'000;
 
-using Options = std::map<std::string, std::string>;
 using NamesAndTypes = std::vector<std::vector<std::string>>;
 
-std::string options_sql(const Options& options) {
+std::string options_sql(const CsvOptions& options) {
   return joined(options, "",
                 [](const auto& option) { return ", " + option.first + " = " + engine_string(option.second); });
 }
@@ -35,7 +36,7 @@ std::string head_of(const std::filesystem::path& file, std::int64_t lines) {
   return head;
 }
 
-void check_header(const NamesAndTypes& columns, const Options& found, const Options& stated) {
+void check_header(const NamesAndTypes& columns, const CsvOptions& found, const CsvOptions& stated) {
   if (columns.size() == 1 && found.at("delim") != "," && !stated.contains("delim")) {
     throw std::runtime_error("its rows have different numbers of fields; mend them, or set csv.delimiter");
   }
@@ -53,95 +54,40 @@ void check_header(const NamesAndTypes& columns, const Options& found, const Opti
   }
 }
 
-// A question about the texts `v` of one column, as an aggregate that gives a doubtful value or NULL.
-struct Doubt {
-  std::string sql;
-  std::string advice;
-};
-
-std::string matches(const std::string& pattern) { return "regexp_full_match(v, '" + pattern + "')"; }
-
-std::string example_if(const std::string& all, const std::string& some = "true") {
-  return "CASE WHEN bool_and(" + all + ") THEN min(v) FILTER (" + some + ") END";
-}
-
-constexpr const char* set_separators = "set csv.decimal_separator and csv.thousands_separator, or the column's type";
-
-std::vector<Doubt> doubts_about_text() {
-  const std::string total = matches(R"((?i)\s*(grand )?(total|sum)s?:?\s*)"), plain = matches("[-+.0-9]+");
-  const std::string negative = matches(R"(\([.0-9]+\)|−[.0-9]+|[.0-9]+-)");
-  const std::string month = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
-  return {
-      {example_if(matches(R"([-+]?\d{1,3}([,.\p{Zs}]?\d{3})*([.,]\d+)?)"), matches(R"(.*[,\p{Zs}].*)")),
-       std::string("if that is a number, ") + set_separators},
-      {example_if(plain + " OR " + negative, negative),
-       "write negative numbers as -1.5, or set the column's type to STRING"},
-      {example_if("starts_with(v, ' ')"),
-       "if a space follows each delimiter, set csv.delimiter to both, such as \", \"; if not, set the column's type"},
-      {example_if(plain + " OR " + total, total), "if it starts a row of totals, remove the row"},
-      {"CASE WHEN count_if(NOT " + plain + ") = 1 AND count_if(" + plain + ") > 1 AND NOT first(" + plain +
-           ") THEN first(v) END",
-       "the rest are numbers; remove that row if it gives units, or set csv.null_text or the column's type"},
-      {example_if(matches(R"((?i)(\d\d?[-. ]+)" + month + "|" + month + R"([-. ]+\d\d?)[-., ]+(\d\d)?\d\d)")),
-       "if that is a date, set csv.date_format, such as %d-%b-%Y for 04-Mar-2026 or %B %d, %Y for March 4, 2026; "
-       "if not, set the column's type to STRING"},
-  };
-}
-
-std::vector<Doubt> doubts_about(const std::string& type, const Options& found, const Options& stated) {
-  if (type == "VARCHAR") return doubts_about_text();
-  if (type == "BIGINT")
-    return {{example_if("true", "contains(lower(v), 'x')"),
-             "if that is a code, set the column's type to STRING; if not, to BIGINT"}};
-  if (type == "DOUBLE") {
-    std::vector<Doubt> doubts{{example_if(matches(R"([-+]?\d+)"), "length(v) > 15"),
-                               "a DOUBLE would lose digits; set the column's type to STRING or DECIMAL(38,0)"}};
-    if (found.at("delim") == ";" && !stated.contains("decimal_separator")) {
-      doubts.push_back({example_if(matches(R"(-?\d{1,3}(\.\d{3})?)"), matches(R"(.*\..*)")),
-                        std::string("the point may mark thousands; ") + set_separators});
-    }
-    return doubts;
-  }
-  if (type != "DATE" && !type.starts_with("TIMESTAMP")) return {};
-  const std::string kind = type == "DATE" ? "date" : "timestamp";
-  const auto format = found.find(kind + "format");
-  if (format == found.end() || stated.contains(format->first) || format->second.starts_with("%Y")) return {};
-  return {{example_if(format->second.contains("%y") ? "true" : matches(R"((0?\d|1[0-2])\D(0?\d|1[0-2])\D.*)")),
-           "it can be read in several orders; set csv." + kind + "_format, for example to " + format->second}};
-}
-
-std::string reader_sql(const std::string& path, const Options& options, const NamesAndTypes& columns) {
+std::string reader_sql(const std::string& path, const CsvOptions& options, const NamesAndTypes& columns) {
   return "read_csv(" + path + options_sql(options) + ", auto_detect = false, columns = " + struct_sql(columns);
 }
 
-void check_values(const FileTable& table, const std::string& path, const Options& found, NamesAndTypes columns,
+void check_values(const FileTable& table, const std::string& path, const CsvOptions& found, NamesAndTypes columns,
                   Connection& connection) {
-  std::map<std::string, std::vector<std::string>> names_by_type;
+  std::vector<std::vector<Doubt>> doubts;
   for (std::vector<std::string>& column : columns) {
-    if (!table.column_types.contains(column[0])) names_by_type[column[1]].push_back(column[0]);
-    column[1] = "VARCHAR";
+    const std::string type = std::exchange(column[1], "VARCHAR");
+    doubts.push_back(table.column_types.contains(column[0]) ? std::vector<Doubt>()
+                                                            : doubts_about(type, found, table.csv_options));
   }
-  for (const auto& [type, names] : names_by_type) {
-    const std::vector<Doubt> doubts = doubts_about(type, found, table.csv_options);
-    if (doubts.empty()) continue;
-    // A row for each cell, since DuckDB takes quadratic time to plan aggregates for each of many columns.
-    const std::string cells = "SELECT unnest([" + joined(names, ", ", engine_string) + "]) AS name, unnest([" +
-                              joined(names, ", ", [](const std::string& name) { return "t." + engine_name(name); }) +
-                              "]) AS v FROM (FROM " + reader_sql(path, found, columns) +
-                              ", hive_partitioning = false) LIMIT " + std::to_string(checked_rows) + ") AS t";
-    for (const auto& row : connection.texts("SELECT name, " + joined(doubts, ", ", std::mem_fn(&Doubt::sql)) +
-                                                " FROM (" + cells + ") GROUP BY name ORDER BY name",
-                                            1 + doubts.size())) {
-      for (std::size_t i = 0; i < doubts.size(); ++i) {
-        if (!row[i + 1].empty())
-          throw std::runtime_error("the column " + row[0] + " holds '" + row[i + 1] + "': " + doubts[i].advice);
-      }
+  std::size_t row = 0;
+  connection.query(
+      "FROM " + reader_sql(path, found, columns) + ", hive_partitioning = false) LIMIT " + std::to_string(checked_rows),
+      {}, std::vector<Type>(columns.size(), Kind::string), [&](RowReader cells) {
+        for (std::size_t column = 0; column < columns.size(); ++column) {
+          const Value cell = cells[column];
+          if (cell.is_null()) continue;
+          for (Doubt& doubt : doubts[column]) doubt.weigh({cell.text(), row});
+        }
+        ++row;
+        return true;
+      });
+  for (const auto& [column, its_doubts] : std::views::zip(columns, doubts)) {
+    for (const Doubt& doubt : its_doubts) {
+      if (doubt.stands())
+        throw std::runtime_error("the column " + column[0] + " holds '" + doubt.example + "': " + doubt.advice);
     }
   }
 }
 
 // DuckDB would round 1.5 to fit a column of whole numbers, so those that it has not seen in full are read as text.
-std::string rows_sql(const std::string& path, const Options& options, const std::string& more_options,
+std::string rows_sql(const std::string& path, const CsvOptions& options, const std::string& more_options,
                      NamesAndTypes columns, const std::function<bool(const std::string&)>& is_unseen) {
   std::vector<std::string> checked;
   for (std::vector<std::string>& column : columns) {
@@ -158,32 +104,41 @@ std::string rows_sql(const std::string& path, const Options& options, const std:
   return checked.empty() ? reader : "(SELECT * REPLACE (" + joined(checked) + ") FROM " + reader + ")";
 }
 
-}  // namespace
-
-CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
-                     Connection& connection) {
-  const std::uintmax_t size = std::filesystem::file_size(file);
-  if (size == 0) throw std::runtime_error(file.string() + " is empty");
-  Options options = table.csv_options;
-  options.insert({{"quote", "\""}, {"comment", ""}, {"header", "true"}});
-  NamesAndTypes stated;
-  for (const auto& [name, type] : table.column_types) stated.push_back({name, storage_of(type_from(type))});
-  const std::string path = engine_string(file.string());
+// A row for each column: the file's delimiter, escape, lines to skip and two formats, then the column's name and type.
+std::vector<std::vector<std::string>> sniff(const std::filesystem::path& file, const std::string& options,
+                                            Connection& connection) {
   try {
-    connection.run("CREATE OR REPLACE TEMP TABLE sniffed AS FROM sniff_csv(" + path + options_sql(options) +
-                   (stated.empty() ? "" : ", types = " + struct_sql(stated)) +
-                   (size <= max_sniffed_bytes ? ", sample_size = -1)" : ")"));
+    return connection.texts(
+        "SELECT Delimiter, Escape, SkipRows::VARCHAR, DateFormat, TimestampFormat, "
+        "unnest(Columns, recursive := true) FROM sniff_csv(" +
+            engine_string(file.string()) + options + ")",
+        7);
   } catch (const EngineError& error) {
     if (!std::string_view(error.what()).contains("CSV parsing dialect")) throw;
     throw std::runtime_error(
         file.string() +
         " is not regular CSV: look for mixed line ends, an open quote, or rows with more fields than others");
   }
-  const auto found =
-      connection.texts("SELECT Delimiter, Escape, SkipRows::VARCHAR, DateFormat, TimestampFormat FROM sniffed", 5)
-          .at(0);
-  const auto columns =
-      connection.texts("SELECT name, type FROM (SELECT unnest(Columns, recursive := true) FROM sniffed)", 2);
+}
+
+}  // namespace
+
+CsvReader csv_reader(const FileTable& table, const std::filesystem::path& file, const std::string& more_options,
+                     Connection& connection) {
+  const std::uintmax_t size = std::filesystem::file_size(file);
+  if (size == 0) throw std::runtime_error(file.string() + " is empty");
+  CsvOptions options = table.csv_options;
+  options.insert({{"quote", "\""}, {"comment", ""}, {"header", "true"}});
+  NamesAndTypes stated;
+  for (const auto& [name, type] : table.column_types) stated.push_back({name, storage_of(type_from(type))});
+  const std::string path = engine_string(file.string());
+  const auto sniffed = sniff(file,
+                             options_sql(options) + (stated.empty() ? "" : ", types = " + struct_sql(stated)) +
+                                 (size <= max_sniffed_bytes ? ", sample_size = -1" : ""),
+                             connection);
+  const std::vector<std::string>& found = sniffed.at(0);
+  NamesAndTypes columns;
+  for (const auto& row : sniffed) columns.push_back({row[5], row[6]});
   options.insert(
       {{"delim", found[0]}, {"escape", found[1] == "(empty)" ? options["quote"] : found[1]}, {"skip", found[2]}});
   if (!found[3].empty()) options.emplace("dateformat", found[3]);

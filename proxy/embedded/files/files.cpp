@@ -3,17 +3,23 @@
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
+#include <format>
 #include <fstream>
+#include <future>
+#include <ranges>
 #include <set>
 #include <utility>
 
 #include "grammar/text.h"
+#include "proxy/cores.h"
 #include "proxy/embedded/values/number.h"
 
 namespace sluice::proxy::embedded {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::uint64_t memory_for_each_opener = 256 << 20;
 
 std::optional<FileFormat> format_of(fs::path file) {
   if (is_compressed(file)) file = file.stem();
@@ -113,14 +119,13 @@ std::function<void()> run_once(const Database& database, std::string sql) {
 
 class Opener {
  public:
-  explicit Opener(const Database& database) : database_(database), connection_(database) {}
-
-  Contents result() && {
-    if (contents_.tables.empty()) throw policy::ConfigError("warehouse.databases: the files hold no tables");
-    const policy::ObjectName& first = contents_.tables.begin()->first;
-    contents_.default_namespace = {first.catalog, first.schema};
-    return std::move(contents_);
+  // The number keeps its names in DuckDB apart from other openers'.
+  Opener(const Database& database, std::size_t number) : database_(database), connection_(database), number_(number) {
+    // Its queries are small, and would take longer to optimise than to run.
+    connection_.run("PRAGMA disable_optimizer");
   }
+
+  Contents result() && { return std::move(contents_); }
 
   void add(const FileTable& table) {
     const std::vector<fs::path> files = files_of(table);
@@ -151,7 +156,7 @@ class Opener {
   void add(const DatabaseFile& database) {
     if (!fs::is_regular_file(database.path)) throw std::runtime_error("there is no file " + database.path.string());
     contents_.file_bytes += fs::file_size(database.path);
-    const std::string alias = "attached_" + std::to_string(++names_);
+    const std::string alias = new_name("attached");
     connection_.run("ATTACH " + engine_string(fs::absolute(database.path).string()) + " AS " + alias +
                     " (TYPE duckdb, READ_ONLY)");
     const std::string here = " WHERE database_name = '" + alias + "'";
@@ -198,6 +203,8 @@ class Opener {
                              joined(table.columns, ", ", std::mem_fn(&policy::ColumnInfo::name)));
   }
 
+  std::string new_name(std::string_view kind) { return std::format("{}_{}_{}", kind, number_, ++names_); }
+
   std::string reader_of(const FileTable& table, FileFormat format, const std::vector<fs::path>& files) {
     const std::string partitions = partition_options(table, files);
     if (format == FileFormat::csv) {
@@ -217,8 +224,7 @@ class Opener {
 
   policy::TableInfo serve(policy::TableInfo info, const std::string& source,
                           const std::function<bool(const std::string&)>& is_zoneless) {
-    StoredTable table{
-        .source = "served_" + std::to_string(++names_), .before_use = std::exchange(checks_, {}), .is_file = true};
+    StoredTable table{.source = new_name("served"), .before_use = std::exchange(checks_, {}), .is_file = true};
     std::vector<std::string> items;
     for (const auto& [name, type] : connection_.columns_of("FROM " + source)) {
       const Conformed column =
@@ -241,10 +247,29 @@ class Opener {
 
   const Database& database_;
   Connection connection_;
+  std::size_t number_;
   Contents contents_;
   std::vector<std::function<void()>> checks_;  // For the table that is being added.
   int names_ = 0;
 };
+
+std::string key_of(const DatabaseFile& database) { return "warehouse.databases." + database.catalog; }
+std::string key_of(const FileTable& table) { return "warehouse.tables." + policy::dotted(table.name); }
+
+Contents open_all(const auto& sources, const Database& engine, std::size_t number) {
+  Opener opener(engine, number);
+  for (const auto& source : sources) {
+    try {
+      opener.add(source);
+    } catch (const std::runtime_error& error) {
+      // What follows DuckDB's cause is advice on options that only DuckDB has.
+      const std::string_view cause = error.what();
+      const auto end = std::min({cause.find("\nPossible"), cause.find("\nThe search space"), cause.find("\n\n")});
+      throw policy::ConfigError(key_of(source) + ": " + std::string(cause.substr(0, end)));
+    }
+  }
+  return std::move(opener).result();
+}
 
 }  // namespace
 
@@ -261,23 +286,31 @@ std::string struct_sql(const std::vector<std::vector<std::string>>& pairs) {
          "}";
 }
 
+// Checking a CSV file takes milliseconds, so each core opens a share of the tables.
 Contents open_files(const EmbeddedSettings& settings, const Database& engine) {
-  Opener opener(engine);
-  const auto add = [&](const auto& source, const std::string& key) {
-    try {
-      opener.add(source);
-    } catch (const std::runtime_error& error) {
-      // What follows DuckDB's cause is advice on options that only DuckDB has.
-      const std::string_view cause = error.what();
-      throw policy::ConfigError(
-          key + ": " +
-          std::string(cause.substr(
-              0, std::min({cause.find("\nPossible"), cause.find("\nThe search space"), cause.find("\n\n")}))));
+  const std::size_t threads =
+      std::max<std::size_t>(1, std::min<std::uint64_t>(cores(), settings.memory_bytes / memory_for_each_opener));
+  std::vector<std::future<Contents>> shares;
+  shares.push_back(std::async(std::launch::deferred, [&] { return open_all(settings.databases, engine, 0); }));
+  for (const auto tables : settings.tables | std::views::chunk(settings.tables.size() / threads + 1)) {
+    shares.push_back(std::async(
+        std::launch::async, [&engine, tables, number = shares.size()] { return open_all(tables, engine, number); }));
+  }
+  Contents all;
+  for (std::future<Contents>& share : shares) {
+    Contents part = share.get();
+    all.tables.merge(part.tables);
+    if (!part.tables.empty()) {
+      const std::string name = policy::dotted(part.tables.begin()->first);
+      throw policy::ConfigError("warehouse.tables." + name + ": " + name + " is served twice");
     }
-  };
-  for (const DatabaseFile& database : settings.databases) add(database, "warehouse.databases." + database.catalog);
-  for (const FileTable& table : settings.tables) add(table, "warehouse.tables." + policy::dotted(table.name));
-  return std::move(opener).result();
+    all.files.append_range(part.files);
+    all.file_bytes += part.file_bytes;
+  }
+  if (all.tables.empty()) throw policy::ConfigError("warehouse.databases: the files hold no tables");
+  const policy::ObjectName& first = all.tables.begin()->first;
+  all.default_namespace = {first.catalog, first.schema};
+  return all;
 }
 
 }  // namespace sluice::proxy::embedded

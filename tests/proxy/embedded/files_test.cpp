@@ -85,6 +85,22 @@ TEST_F(Files, CsvThatCouldBeMisreadStopsTheStart) {
   EXPECT_HOLDS(served("absent.csv"), "there is no file or folder");
 }
 
+TEST_F(Files, ManyTablesKeepTheirOwnFilesAndTheFirstFaultIsNamed) {
+  std::string tables = "0.csv", all = "SELECT n FROM main.s.t";
+  write("0.csv", "n\n0\n");
+  for (int i = 1; i < 40; ++i) {
+    const std::string number = std::to_string(i);
+    write(number + ".csv", "n\n" + number + "\n");
+    tables += ", main.s.t" + number + ": " + number + ".csv";
+    all += " UNION SELECT n FROM main.s.t" + number;
+  }
+  EXPECT_EQ(served(tables, "SELECT count(*), sum(n) FROM (" + all + ")"), "[[40,780]]");
+  prepare({"ATTACH '@/a.duckdb' AS a", "CREATE SCHEMA a.s", "CREATE TABLE a.s.t39 (n INT)"});
+  EXPECT_HOLDS(served(tables + "}, databases: {main: a.duckdb"), "main.s.t39 is served twice");
+  for (const char* name : {"3.csv", "38.csv"}) write(name, "");
+  EXPECT_HOLDS(served(tables), "warehouse.tables.main.s.t3: ");
+}
+
 TEST_F(Files, AFractionIsNotRoundedToFitItsColumn) {
   EXPECT_HOLDS(csv("id,name,price,day\n1,a,1.5,2026-02-01\n", ", columns: {price: {type: INT}}"), "FAILED_READ_FILE");
   EXPECT_EQ(csv("id,name,price,day\n1,a,2.0,2026-02-01\n", ", columns: {price: {type: INT}}"),
