@@ -11,6 +11,8 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_options(-Wall -Wextra -Wno-missing-field-initializers)
+# A release must not name the folder that it was built in.
+add_compile_options("$<$<CONFIG:Release>:-fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=>")
 
 option(SLUICE_MIMALLOC "Allocate with mimalloc (not under sanitizers)" OFF)
 option(SLUICE_UNITY "Compile a folder at a time, which is quicker from scratch and slower after an edit" ON)
