@@ -229,24 +229,19 @@ const Clause* Access::protection_of(const ObjectName& table) const {
   });
 }
 
-// It is asked for each column of a table, so it neither copies nor sorts the table's masks.
 std::optional<MaskKind> Access::mask_of(const ObjectName& table, std::string_view column) const {
-  const std::string name = sql::fold_case(column);
-  const auto is_ascii = [](unsigned char c) { return c < 0x80; };
   const Mask* first = nullptr;
   std::optional<MaskKind> kind;
   for (const auto& role : roles_) {
     if (role->masks.empty()) continue;
-    const auto [begin, end] = role->masks.equal_range(comparable(table));
-    for (const Mask& mask : std::ranges::subrange(begin, end) | std::views::values) {
-      if (mask.column != name && (std::ranges::all_of(mask.column, is_ascii) || sql::fold_case(mask.column) != name))
-        continue;
-      if (reliances_ != nullptr) reliances_->push_back({Kind::protection, table, mask.clause});
-      if (mask.kind == MaskKind::deny) return MaskKind::deny;
-      if (first == nullptr) first = &mask;
+    const auto [begin, end] = role->masks_by_column.equal_range({comparable(table), sql::fold_case(column)});
+    for (const Mask* mask : std::ranges::subrange(begin, end) | std::views::values) {
+      if (reliances_ != nullptr) reliances_->push_back({Kind::protection, table, mask->clause});
+      if (mask->kind == MaskKind::deny) return MaskKind::deny;
+      if (first == nullptr) first = mask;
       // Of two different masks, only NULL is sure to show no more than either.
-      const bool differs = mask.kind != first->kind || mask.expression.text != first->expression.text;
-      kind = differs ? MaskKind::redact : kind.value_or(mask.kind);
+      const bool differs = mask->kind != first->kind || mask->expression.text != first->expression.text;
+      kind = differs ? MaskKind::redact : kind.value_or(mask->kind);
     }
   }
   return kind;

@@ -195,8 +195,11 @@ void read_protections(const Setting& setting, Role& role) {
     const std::vector<Setting> columns = table.entries();
     if (columns.empty()) table.fail("expected columns and their masks, as in `{ssn: deny}`");
     const ObjectName name = exact_table_of(table);
-    for (const Setting& column : columns)
-      role.masks.emplace(name, mask_of(column, add_clause(role, "columns", column, table.key() + '.' + column.key())));
+    for (const Setting& column : columns) {
+      const Clause* clause = add_clause(role, "columns", column, table.key() + '.' + column.key());
+      const Mask& mask = role.masks.emplace(name, mask_of(column, clause))->second;
+      role.masks_by_column.emplace(std::pair(name, sql::fold_case(mask.column)), &mask);
+    }
   }
   for (const Setting& table : setting.entries_of("rows")) {
     const std::vector<Setting> conditions = table.items();

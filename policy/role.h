@@ -62,6 +62,7 @@ struct Role {
   std::map<std::string, const Clause*> path_prefixes;
   const Clause* history = nullptr;
   std::multimap<ObjectName, Mask> masks;
+  std::multimap<std::pair<ObjectName, std::string>, const Mask*> masks_by_column;  // The column's name is folded.
   std::multimap<ObjectName, RowFilter> filters;
   std::map<std::string, const Clause*, std::less<>> tools;
   StatedLimits limits;
