@@ -74,10 +74,8 @@ class Guard {
  public:
   Guard(const ObjectName& name, const Access& access, const TableInfo* info)
       : name_(name), access_(access), info_(info), masks_(access.masks_on(name)), filters_(access.filters_on(name)) {
-    for (const Mask* mask : masks_) {
-      const auto [place, is_alone] = masked_.try_emplace(sql::fold_case(mask->column), mask, mask->kind);
-      if (!is_alone) place->second.kind = *access.mask_of(name, mask->column);
-    }
+    for (const Mask* mask : masks_)
+      masked_.try_emplace(sql::fold_case(mask->column), mask, *access.mask_of(name, mask->column));
     if (info == nullptr) return;
     for (const ColumnInfo& column : info->columns) columns_.insert(sql::fold_case(column.name));
   }
