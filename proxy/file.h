@@ -27,7 +27,7 @@ class File {
   bool read_more(std::string& text, std::size_t bytes) const;
   std::string read_at(std::uint64_t offset, std::size_t bytes) const;
   void write(std::string_view bytes) const;
-  // In one system call, so that no other process sees half of it.
+  // In one system call. A short write is reported as a full disk.
   void write_at(std::uint64_t offset, std::string_view bytes) const;
   void cut_to(std::uint64_t size) const;
   void flush() const;
